@@ -13,8 +13,13 @@ from autograder.checks.packing import unpack
 from autograder.files.errors import CannotRun
 from autograder.files.hashing import digest
 from autograder.grading.assignment import Assignment, Declared
+from autograder.grading.instructor_solution import (
+    advice_on,
+    advice_on_link,
+    grade_own,
+    left_to_students,
+)
 from autograder.grading.result import GradedCell
-from autograder.grading.solution_first import advice_on, advice_on_link, grade_own, left_to_students
 from autograder.homework.generated_cells import packed_checks
 from autograder.homework.hashes import basis_of
 from autograder.homework.launcher import start_launcher

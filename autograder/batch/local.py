@@ -11,7 +11,7 @@ import numpy as np
 
 from autograder.batch.grade_one import Examined, examine, our_failure
 from autograder.grading.assignment import Assignment
-from autograder.grading.solution_first import rehearse
+from autograder.grading.instructor_solution import rehearse
 from autograder.sandbox.cores import usable_cores
 from autograder.sandbox.jobs import JobEnded, spread
 from autograder.sandbox.launchers import Launcher

@@ -7,8 +7,8 @@ from autograder.batch.grade_one import Examined
 from autograder.files.hashing import file_digest
 from autograder.files.writing import replace_folder, write_whole
 from autograder.grading.assignment import Assignment
-from autograder.marks.exchange_stamp import read_stamp
 from autograder.marks.scoring import Scorer
+from autograder.marks.timestamp_files import read_stamp
 from autograder.reports.class_report import withdraw_reports
 from autograder.reports.feedback import Draft, feedback_files
 from autograder.store.homework import Homework

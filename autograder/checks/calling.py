@@ -23,7 +23,7 @@ import numpy as np
 from autograder.checks import codec
 from autograder.checks.bans import BanWatch
 from autograder.checks.exercise import Function
-from autograder.checks.lacking import what_is_lacking
+from autograder.checks.missing_resources import what_is_lacking
 from autograder.checks.transformers import put_to_work
 
 MAX_PRINTED = 1000

@@ -1,18 +1,13 @@
 """`course demo`."""
 
-from __future__ import annotations
-
 import shlex
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from autograder.cli.grade import grade_and_sum_up
 from autograder.cli.terminal import NEEDS_ATTENTION, errors_in_one_line, say
-
-if TYPE_CHECKING:
-    pass
 
 
 def demo(

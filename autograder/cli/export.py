@@ -1,9 +1,7 @@
 """`course export`."""
 
-from __future__ import annotations
-
 from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -12,10 +10,6 @@ from autograder.cli.terminal import NEEDS_ATTENTION, errors_in_one_line, say
 from autograder.lms.platforms import NAMES
 
 Lms = StrEnum("Lms", NAMES)  # type: ignore[misc]
-
-
-if TYPE_CHECKING:
-    pass
 
 
 def export(

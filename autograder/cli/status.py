@@ -1,14 +1,7 @@
 """`course status`."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from autograder.cli.arguments import open_course
 from autograder.cli.terminal import errors_in_one_line
-
-if TYPE_CHECKING:
-    pass
 
 
 def status() -> None:

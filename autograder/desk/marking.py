@@ -8,9 +8,9 @@ from pydantic import BaseModel, FiniteFloat
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
+from autograder.desk.answer_queue import Entry, share_of
 from autograder.desk.attachments import PICTURES, attached_files, inert_reply
 from autograder.desk.pages import Visit, render, route
-from autograder.desk.pile import Entry, share_of
 from autograder.files.errors import CannotRun
 from autograder.marks.marking import Edit, Mark, Question
 from autograder.reports.safe_html import comment
@@ -66,13 +66,13 @@ def graded_questions(visit: Visit) -> tuple[dict[str, list[Json]], dict[str, str
 
 
 def screen(visit: Visit) -> Response:
-    pile, excerpts = visit.pile, visit.pile.excerpts
+    queue, excerpts = visit.queue, visit.queue.excerpts
     return visit.render(
         "marking.html",
-        homework=pile.answers.homework.name,
+        homework=queue.answers.homework.name,
         cell=excerpts.cell,
         statement=excerpts.statement(),
-        guide=excerpts.guide(pile.question.guide(), pile.answers.attached_to_guide(pile.key)),
+        guide=excerpts.guide(queue.question.guide(), queue.answers.attached_to_guide(queue.key)),
     )
 
 
@@ -81,13 +81,13 @@ def open_answer(visit: Visit) -> Json:
 
     With `skip`, answers identical to that one come last. With `anywhere`, shares do not count.
     """
-    pile, marker, params = visit.pile, visit.marker, visit.params
-    marks = pile.question.marks()
-    entries = pile.entries(marks)
+    queue, marker, params = visit.queue, visit.marker, visit.params
+    marks = queue.question.marks()
+    entries = queue.entries(marks)
     by_handle = {entry.handle: entry for entry in entries}
     share = share_of(marker, visit.desk.links.team(), entries)
     after = by_handle.get(params.get("after", ""))
-    waiting = pile.waiting(marker, entries, after)
+    waiting = queue.waiting(marker, entries, after)
     offered = [entry for entry in waiting if "anywhere" in params or entry.content in share]
     if after and "skip" in params:
         offered.sort(key=lambda entry: entry.content == after.content)
@@ -95,7 +95,7 @@ def open_answer(visit: Visit) -> Json:
         offered = [by_handle[params["student"]]] if params["student"] in by_handle else []
     shown = ((entry, _shown(visit, entry, entries)) for entry in offered)
     entry, answer = next((pair for pair in shown if pair[1]), (None, None))
-    pile.claim(marker, entry)
+    queue.claim(marker, entry)
     return _shared(visit, marks) | {
         "answer": answer,
         "yours": sum(entry.mark.awaited and entry.content in share for entry in entries),
@@ -107,22 +107,22 @@ def open_answer(visit: Visit) -> Json:
 
 def stay(visit: Visit) -> Json:
     """Renew the claim on the answer of `student`, and give what others may have changed."""
-    pile, marks = visit.pile, visit.pile.question.marks()
+    queue, marks = visit.queue, visit.queue.question.marks()
     handle = visit.params.get("student")
-    pile.claim(visit.marker, next((e for e in pile.entries(marks) if e.handle == handle), None))
+    queue.claim(visit.marker, next((e for e in queue.entries(marks) if e.handle == handle), None))
     return _shared(visit, marks)
 
 
 def browse(visit: Visit) -> list[Json]:
-    pile = visit.pile
+    queue = visit.queue
     return [
         {
             "student": entry.handle,
             "name": _name(visit, entry),
-            "text": pile.texts[entry.content][:_SNIPPET],
+            "text": queue.texts[entry.content][:_SNIPPET],
             "mark": entry.mark.model_dump(mode="json"),
         }
-        for entry in pile.entries(pile.question.marks())
+        for entry in queue.entries(queue.question.marks())
     ]
 
 
@@ -140,16 +140,16 @@ def save(visit: Visit, body: Save) -> Json:
         Edit(**mark, student=student, version=seen.version, answer=seen.answer)
         for student, seen in zip(students, body.seen, strict=True)
     ]
-    saved = visit.pile.question.save(visit.marker.name, edits)
+    saved = visit.queue.question.save(visit.marker.name, edits)
     return {"action": saved.action, "score": next((m.score for m in saved.marks.values()), None)}
 
 
 def edit_rubric(visit: Visit, body: Rubric) -> Json:
-    return {"moved": len(visit.pile.question.edit_rubric(visit.marker.name, body).marks)}
+    return {"moved": len(visit.queue.question.edit_rubric(visit.marker.name, body).marks)}
 
 
 def undo(visit: Visit, body: Undo) -> Json:
-    question, marker = visit.pile.question, visit.marker
+    question, marker = visit.queue.question, visit.marker
     own = {action.id: action for action in question.actions(_MOST_UNDONE, marker.name)}
     if body.action not in own and not marker.is_instructor:
         raise HTTPException(403, "You can undo only your own recent changes.")
@@ -159,7 +159,7 @@ def undo(visit: Visit, body: Undo) -> Json:
 
 
 def _shared(visit: Visit, marks: dict[str, Mark]) -> Json:
-    question = visit.pile.question
+    question = visit.queue.question
     rubric, uses = question.rubric(), Counter(i for mark in marks.values() for i in mark.items)
     items = [i.model_dump() | {"html": comment(i.text), "uses": uses[i.id]} for i in rubric.items]
     comments = Counter(mark.comment for mark in marks.values() if mark.comment)
@@ -176,14 +176,14 @@ def _shared(visit: Visit, marks: dict[str, Mark]) -> Json:
 
 def _shown(visit: Visit, entry: Entry, entries: list[Entry]) -> Json | None:
     """None if the work is being stored, or was replaced a moment ago."""
-    pile, excerpts = visit.pile, visit.pile.excerpts
-    read = pile.answers.read(entry.student)
-    if not read or read[0].answer_hashes.get(pile.key) != entry.content:
+    queue, excerpts = visit.queue, visit.queue.excerpts
+    read = queue.answers.read(entry.student)
+    if not read or read[0].answer_hashes.get(queue.key) != entry.content:
         return None
     record, draft = read
-    is_blank = excerpts.cell.role != "task" and pile.key in record.unanswered
+    is_blank = excerpts.cell.role != "task" and queue.key in record.unanswered
     is_whole = "notebook" in visit.params or is_blank or excerpts.cell.role == "task"
-    files = attached_files(pile.answers.homework, entry.student)
+    files = attached_files(queue.answers.homework, entry.student)
     twins = [e for e in entries if e.content == entry.content and e is not entry]
     together = [entry, *(e for e in twins if _given(e.mark) == _given(entry.mark))]
     return {
@@ -198,14 +198,14 @@ def _shown(visit: Visit, entry: Entry, entries: list[Entry]) -> Json | None:
             repairs=record.repairs if visit.marker.is_instructor else [],
             files={name: file.suffix in PICTURES for name, file in files.items()},
             root=visit.root,
-            whose={"homework": pile.answers.homework.name, "student": entry.handle},
+            whose={"homework": queue.answers.homework.name, "student": entry.handle},
         ),
         "blank": is_blank,
         "mark": entry.mark.model_dump(mode="json"),
-        "holder": pile.holders(but=visit.marker).get(entry.content),
+        "holder": queue.holders(but=visit.marker).get(entry.content),
         "seen": [
             Seen(
-                student=e.handle, version=e.mark.version, answer=e.record.answer(pile.key)
+                student=e.handle, version=e.mark.version, answer=e.record.answer(queue.key)
             ).model_dump()
             for e in together
         ],

@@ -12,9 +12,9 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import Route
 
+from autograder.desk.answer_queue import AnswerQueue
 from autograder.desk.answers import Answers
 from autograder.desk.links import Marker
-from autograder.desk.pile import Pile
 from autograder.desk.state import Desk
 from autograder.reports.rendering import templates_of
 
@@ -36,9 +36,9 @@ class Visit:
         return self.desk.answers(self.params.get("homework", ""))
 
     @cached_property
-    def pile(self) -> Pile:
+    def queue(self) -> AnswerQueue:
         """Of the question that the parameters `homework` and `key` name."""
-        return self.desk.pile(self.params.get("homework", ""), self.params.get("key", ""))
+        return self.desk.answer_queue(self.params.get("homework", ""), self.params.get("key", ""))
 
     def render(self, template: str, **values: Any) -> HTMLResponse:
         return HTMLResponse(render(template, root=self.root, marker=self.marker, **values))

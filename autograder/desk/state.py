@@ -8,9 +8,9 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from typing import Any, TypeVar
 
+from autograder.desk.answer_queue import AnswerQueue
 from autograder.desk.answers import Answers
 from autograder.desk.links import Links
-from autograder.desk.pile import Pile
 from autograder.files.errors import CannotRun
 from autograder.store.course import Course
 from autograder.store.homework import Homework
@@ -25,7 +25,7 @@ class Desk:
     def __init__(self, course: Course) -> None:
         self.course = course
         self._answers: dict[str, Answers] = {}
-        self._piles: dict[tuple[str, str], Pile] = {}
+        self._queues: dict[tuple[str, str], AnswerQueue] = {}
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="desk")
         self._one_command = asyncio.Lock()
         self._open = ExitStack()
@@ -42,12 +42,12 @@ class Desk:
             self._answers[name] = Answers(Homework.find(self.course, name))
         return self._answers[name]
 
-    def pile(self, name: str, key: str) -> Pile:
+    def queue(self, name: str, key: str) -> AnswerQueue:
         if key not in (answers := self.answers(name)).questions:
             raise CannotRun(f"{name} has no question {key!r} that a person marks.")
-        if (name, key) not in self._piles:
-            self._piles[name, key] = Pile(answers, key)
-        return self._piles[name, key]
+        if (name, key) not in self._queues:
+            self._queues[name, key] = AnswerQueue(answers, key)
+        return self._queues[name, key]
 
     def do(self, job: Callable[..., T], *arguments: Any) -> T:
         """Run a job on the desk's thread, and wait for it."""

@@ -25,16 +25,16 @@ def team(visit: Visit) -> Response:
 
 
 def history(visit: Visit) -> Response:
-    pile = visit.pile
+    queue = visit.queue
     most = 10**6 if "all" in visit.params else _CHANGES_AT_FIRST
-    actions = pile.question.actions(most + 1)
+    actions = queue.question.actions(most + 1)
     return visit.render(
         "history.html",
-        place={"homework": pile.answers.homework.name, "key": pile.key},
-        cell=pile.excerpts.cell,
+        place={"homework": queue.answers.homework.name, "key": queue.key},
+        cell=queue.excerpts.cell,
         actions=actions[:most],
         has_more=len(actions) > most,
-        handle=pile.answers.handle,
+        handle=queue.answers.handle,
     )
 
 

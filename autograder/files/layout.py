@@ -7,6 +7,8 @@ CONFIG_FILE = "nbgrader_config.py"
 SETTINGS_FILE = "course.toml"
 SECRET_FILE = ".grading-secret"
 LOCK_FILE = ".grading-lock"
+TIMESTAMP, EXCHANGE_SECRET = "timestamp.txt", "submission_secret.txt"
+"""What nbgrader's exchange puts beside a submission."""
 DECLARATIONS = "declared_checks"
 """The module or package beside a homework's notebook that lists its `EXERCISES`."""
 

@@ -1,10 +1,11 @@
-"""Write zips, and tell which members of one are safe to read."""
+"""Write zips, list the files in one, and tell which are safe to read."""
 
 import io
 import stat
 import zlib
-from collections.abc import Iterable
-from pathlib import Path
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path, PureWindowsPath
 from typing import IO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
@@ -12,6 +13,22 @@ Members = Iterable[tuple[str | ZipInfo, str | bytes]]
 
 UNREADABLE_ZIP = (BadZipFile, zlib.error, RuntimeError, EOFError, ValueError, OSError)
 """What reading raises when a zip is damaged or has a password."""
+_UTF8_NAME = 0x800
+
+
+def files_in_zip(archive: ZipFile) -> Iterator[tuple[str, ZipInfo]]:
+    """Each member that is no folder, with its path as its maker saw it, in forward slashes."""
+    for member in archive.infolist():
+        path = member.filename
+        if not member.flag_bits & _UTF8_NAME:  # Many programs write UTF-8 without saying so.
+            with suppress(UnicodeError):
+                path = path.encode("cp437").decode()
+        if not path.endswith(("/", "\\")) and (place := PureWindowsPath(path)).parts:
+            yield place.as_posix(), member
+
+
+def leads_outside(path: str) -> bool:
+    return path.startswith("/") or path[1:3] == ":/" or ".." in path.split("/")
 
 
 def is_link(member: ZipInfo) -> bool:

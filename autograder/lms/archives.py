@@ -16,13 +16,12 @@ from typing import IO
 
 from autograder.files.errors import CannotRun
 from autograder.files.litter import is_litter
-from autograder.files.zips import has_unusual_compression, is_link
+from autograder.files.zips import files_in_zip, has_unusual_compression, is_link, leads_outside
 
 MOST_FILES = 200_000
 LARGEST_GB = 20
 _DEEPEST = 20
 _LONGEST = 700
-_UTF8_NAME = 0x800
 
 
 @dataclass(frozen=True)
@@ -50,8 +49,7 @@ def entries_of(download: Path, zone: tzinfo | None) -> Iterator[list[Entry]]:
         raise CannotRun(f"There is no zip or folder {download}.")
     try:
         with zipfile.ZipFile(download) as archive:
-            members = (member for member in archive.infolist() if member.filename[-1:] not in "/\\")
-            yield _checked(download, (_in_zip(archive, member) for member in members))
+            yield _checked(download, (_in_zip(archive, *file) for file in files_in_zip(archive)))
     except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeError) as error:
         raise CannotRun(
             f"{download.name} is no zip, or is damaged ({error}). Download it again."
@@ -86,23 +84,15 @@ def _in_folder(root: Path, zone: tzinfo | None) -> Iterator[Entry]:
             path = os.fsencode(file.relative_to(root).as_posix()).decode(errors="replace")
             date = datetime.fromtimestamp(status.st_mtime, zone).replace(tzinfo=None)
             refusal = _refusal(path, is_link=not stat.S_ISREG(status.st_mode))
-            yield Entry(path, status.st_size, date, partial(_open, file), refusal)
+            yield Entry(path, status.st_size, date, partial(Path.open, file, "rb"), refusal)
 
 
-def _open(file: Path) -> IO[bytes]:
-    return file.open("rb")
-
-
-def _in_zip(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Entry:
-    path, date = member.filename, datetime(1980, 1, 1)
-    if not member.flag_bits & _UTF8_NAME:  # Many programs write UTF-8 without saying so.
-        with suppress(UnicodeError):
-            path = path.encode("cp437").decode()
+def _in_zip(archive: zipfile.ZipFile, path: str, member: zipfile.ZipInfo) -> Entry:
+    date = datetime(1980, 1, 1)
     with suppress(ValueError):
         date = datetime(*member.date_time)
     if member.flag_bits & 1 or has_unusual_compression(member):
         raise CannotRun("The zip has a password or an unusual compression. Give it unpacked.")
-    path = path.replace("\\", "/").removeprefix("./")
     refusal = _refusal(path, is_link(member))
     return Entry(path[:_LONGEST], member.file_size, date, partial(archive.open, member), refusal)
 
@@ -110,7 +100,7 @@ def _in_zip(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Entry:
 def _refusal(path: str, is_link: bool) -> str:
     if is_link:
         return "is a link"
-    if path.startswith("/") or path[1:3] == ":/" or ".." in path.split("/"):
+    if leads_outside(path):
         return "points outside the download"
     return (
         "has too long a path" if path.count("/") > _DEEPEST or len(path.encode()) > _LONGEST else ""

@@ -41,6 +41,11 @@ class ClassList:
     here_since: Callable[[str], datetime | None] = field(default=lambda _: None, compare=False)
     """A time, in UTC, by which a student's work was surely in submitted/."""
 
+    @property
+    def everyone(self) -> list[str]:
+        """Each student, and each label of unowned work, who needs a row in the report."""
+        return [*self.roster, *self.unowned, *self.doubts]
+
 
 def read_class_list(homework: Homework) -> ClassList:
     register, imported = load(homework, Register), load_finished(homework)

@@ -1,4 +1,4 @@
-"""Who is known to the course, and what is in doubt about work that is not where it should be."""
+"""What is in doubt about work that is not where it should be."""
 
 from autograder.files.hashing import digest, file_digest
 from autograder.grading.doubts import Doubt
@@ -14,12 +14,7 @@ def doubts_by_student(
     """Everyone known has an entry, and so has work with no owner."""
     doubts: dict[str, list[Doubt]] = {
         student: list(class_list.doubts.get(student, []))
-        for student in (
-            *ledger.students(),
-            *class_list.roster,
-            *class_list.unowned,
-            *class_list.doubts,
-        )
+        for student in (*ledger.students(), *class_list.everyone)
     }
     proper = homework.course.shown(homework.path("submitted", "STUDENT"))
     for student, strays in homework.misplaced_work().items():

@@ -3,15 +3,16 @@
 from datetime import datetime, timedelta
 from typing import TypeVar
 
+from autograder.files.layout import TIMESTAMP
 from autograder.files.notebooks import split_key
 from autograder.grading.doubts import Doubt
 from autograder.lms.class_list import Person, read_class_list
 from autograder.marks import hand_marks
 from autograder.marks.deadlines import Deadlines, Lateness
-from autograder.marks.exchange_stamp import TIMESTAMP, read_stamp
 from autograder.marks.explanations import explain, overtaken_adjustments
 from autograder.marks.misplaced_work import doubts_by_student
 from autograder.marks.status import UNREADABLE, conclude
+from autograder.marks.timestamp_files import read_stamp
 from autograder.store.decisions import Decisions
 from autograder.store.gradebook.models import Memory, work_digest
 from autograder.store.gradebook.rows import (

@@ -8,7 +8,7 @@ from contextlib import ExitStack
 import nbformat
 import pytest
 
-from autograder.desk import pile
+from autograder.desk import answer_queue
 from autograder.desk.likeness import alike_in_a_row
 from tests.support.courses import assert_refused, run_course, visible_text
 from tests.support.desk import client, link_for, serving
@@ -117,7 +117,7 @@ def test_three_markers_are_never_handed_one_answer(person, course):
 
 def test_a_claim_expires_unless_it_is_renewed(person, monkeypatch):
     first, second = person("A"), person("B")
-    monkeypatch.setattr(pile, "CLAIM_SECONDS", 0)
+    monkeypatch.setattr(answer_queue, "CLAIM_SECONDS", 0)
     student = opened(first)["student"]
     assert opened(second, student=student)["holder"] is None
     monkeypatch.undo()

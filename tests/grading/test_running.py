@@ -17,7 +17,7 @@ from autograder.files.errors import CannotRun
 from autograder.grading.assignment import Assignment, Declared, Master, MasterCell
 from autograder.grading.handed_in.find_notebooks import Found
 from autograder.grading.handed_in.read_cells import StudentCell
-from autograder.grading.solution_first import rehearse
+from autograder.grading.instructor_solution import rehearse
 from autograder.grading.submission import grade_notebooks
 from autograder.homework.launcher import start_launcher
 from autograder.sandbox.limits import MB, Limits

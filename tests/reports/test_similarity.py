@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 
 from autograder.reports.similarity import matches
 from autograder.reports.similarity.fingerprints import shape_of
-from autograder.reports.similarity.given import fingerprints_in
 from autograder.reports.similarity.groups import find_groups
+from autograder.reports.similarity.handed_out_code import fingerprints_in
 from course_lib import mds
 from course_lib.exercises.kmeans.exercises import within_and_between
 from tests.reports.classes import APPLIED, honest_class, key, plant

@@ -5,15 +5,17 @@ import time
 from collections import Counter
 from itertools import product
 
-from autograder.reports.similarity import given
+from autograder.reports.similarity import handed_out_code
 from autograder.reports.similarity.groups import find_groups
 from tests.reports.classes import APPLIED, honest_class, plant
 from tests.support.courses import ROOT
 
 
 def taught():
-    files = given.teaching_files(ROOT)
-    return given.fingerprints_in(code for file in files for code in given.code_in_file(file))
+    files = handed_out_code.teaching_files(ROOT)
+    return handed_out_code.fingerprints_in(
+        code for file in files for code in handed_out_code.code_in_file(file)
+    )
 
 
 def trial(size, seed, ignored, varied=True):

@@ -22,7 +22,7 @@ from autograder.batch.grade_one import Examined
 from autograder.batch.local import examine_afresh
 from autograder.files.errors import CannotRun
 from autograder.grading.assignment import Assignment
-from autograder.grading.solution_first import SolutionFails, rehearse
+from autograder.grading.instructor_solution import SolutionFails, rehearse
 from autograder.homework.launcher import start_launcher
 from autograder.homework.portable import PackedWork, Parcel, unpack_homework, unpack_work
 from autograder.sandbox.jobs import start_job

@@ -16,7 +16,7 @@ from autograder.files.layout import our_packages
 from autograder.files.writing import write_whole
 from autograder.files.zips import Members, undated, zipped
 from autograder.grading.assignment import Assignment
-from autograder.grading.solution_first import rehearse
+from autograder.grading.instructor_solution import rehearse
 from autograder.homework.course_code import package_files
 from autograder.homework.current_release import Outdated
 from autograder.homework.launcher import start_launcher

@@ -18,8 +18,8 @@ from autograder.batch.gradescope.visible_part import visible_part
 from autograder.files.errors import CannotRun
 from autograder.files.writing import write_whole
 from autograder.grading.assignment import Assignment
+from autograder.grading.instructor_solution import rehearse
 from autograder.grading.result import Result
-from autograder.grading.solution_first import rehearse
 from autograder.grading.submission import grade_folder
 from autograder.homework.portable import unpack_homework
 from autograder.sandbox.launchers import Launcher

@@ -7,12 +7,18 @@ import zipfile
 from collections.abc import Collection
 from fnmatch import fnmatchcase
 from functools import partial
-from pathlib import Path, PurePosixPath, PureWindowsPath
+from pathlib import Path, PurePosixPath
 
 from autograder.files.errors import NeedsAttention
 from autograder.files.hashing import bytes_digest
 from autograder.files.litter import CHECKPOINTS, is_litter
-from autograder.files.zips import UNREADABLE_ZIP, has_unusual_compression, is_link
+from autograder.files.zips import (
+    UNREADABLE_ZIP,
+    files_in_zip,
+    has_unusual_compression,
+    is_link,
+    leads_outside,
+)
 from autograder.sandbox.limits import MB, Limits
 from autograder.sandbox.scratch import with_mode
 
@@ -70,24 +76,28 @@ class HandedIn:
             return
         try:
             with zipfile.ZipFile(io.BytesIO(content)) as archive:
-                for member in archive.infolist():
-                    self._add_member(name, archive, member, depth)
+                for path, member in files_in_zip(archive):
+                    self._add_member(name, archive, path, member, depth)
         except UNREADABLE_ZIP:
             self.left_out[name] = f"{name} is damaged or has a password."
 
     def _add_member(
-        self, zip_name: str, archive: zipfile.ZipFile, member: zipfile.ZipInfo, depth: int
+        self,
+        zip_name: str,
+        archive: zipfile.ZipFile,
+        path: str,
+        member: zipfile.ZipInfo,
+        depth: int,
     ) -> None:
-        path = PureWindowsPath(member.filename)  # It takes either kind of slash.
-        name = f"{zip_name}/{path.as_posix()}"
+        name = f"{zip_name}/{path}"
         is_checkpoint = self._takes_checkpoint(name, member.file_size)
-        if member.is_dir() or not path.parts or (_is_litter(name) and not is_checkpoint):
+        if _is_litter(name) and not is_checkpoint:
             return
         self._spend(0 if is_checkpoint else member.file_size)
-        if path.anchor or ".." in path.parts or is_link(member):
-            self.left_out[name] = f"{member.filename} points outside {zip_name}, and was left out."
+        if leads_outside(path) or is_link(member):
+            self.left_out[name] = f"{path} points outside {zip_name}, and was left out."
         elif has_unusual_compression(member):
-            self.left_out[name] = f"{member.filename} in {zip_name} has an unusual compression."
+            self.left_out[name] = f"{path} in {zip_name} has an unusual compression."
         else:
             with archive.open(member) as stream:
                 content = stream.read(member.file_size)

@@ -9,6 +9,7 @@ from pathlib import Path, PurePosixPath
 
 from autograder.files.errors import NeedsAttention
 from autograder.files.hashing import digest
+from autograder.files.layout import EXCHANGE_SECRET, TIMESTAMP
 from autograder.files.names import folded
 from autograder.files.notebooks import skim_cells
 from autograder.grading.handed_in.folder import HandedIn
@@ -16,13 +17,11 @@ from autograder.lms.download.keep_attempts import digest_of
 from autograder.lms.download.wrong_homework import signs_of
 from autograder.lms.models import Attempt
 from autograder.lms.platforms import every_platform
-from autograder.lms.platforms.folder import TIMESTAMP
 from autograder.sandbox.limits import Limits
 from autograder.store.homework import Homework
 
 TOGETHER = "together"
 _ANY_NOTEBOOK = "a notebook"
-_ABOUT_THE_WORK = (TIMESTAMP, "submission_secret.txt")
 
 
 @dataclass(frozen=True)
@@ -47,7 +46,9 @@ class Parts:
 
     def __init__(self, homework: Homework) -> None:
         self._homework, self._home = homework, homework.attempts
-        self._no_work = {*_ABOUT_THE_WORK, *(f for p in every_platform() for f in p.added_files)}
+        self._no_work = {TIMESTAMP, EXCHANGE_SECRET}.union(
+            *(p.added_files for p in every_platform())
+        )
         self._read: dict[str, Contents] = {}
 
     def of(self, attempt: Attempt) -> Contents:

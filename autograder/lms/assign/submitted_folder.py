@@ -4,10 +4,11 @@ import shutil
 from datetime import datetime
 from pathlib import Path
 
+from autograder.files.layout import TIMESTAMP
 from autograder.files.litter import is_litter
 from autograder.lms.download.keep_attempts import digest_of
 from autograder.lms.models import BY_HAND, Attempt, Placed
-from autograder.lms.platforms.folder import TIMESTAMP, read_stamp
+from autograder.lms.platforms.folder import read_stamp
 from autograder.store.homework import Homework
 
 

@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from autograder.files.hashing import bytes_digest, file_digest, stream_digest
+from autograder.files.layout import TIMESTAMP
 from autograder.files.litter import is_litter
 from autograder.files.names import file_name, folded
 from autograder.lms.download.sort_files import Download
 from autograder.lms.models import FOLDER, STRAY, Attempt, Imported, Row, Sender, Sheet, Work
 from autograder.lms.platforms import platform_of
-from autograder.lms.platforms.folder import TIMESTAMP
 from autograder.lms.platforms.interface import Piece
 
 LARGEST_ATTEMPT_MB = 1000

@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import datetime, tzinfo
 from pathlib import PurePosixPath
 
+from autograder.files.layout import TIMESTAMP
 from autograder.files.names import folded
 from autograder.lms.archives import Entry
 from autograder.lms.models import FOLDER, STRAY, Sender, Work
@@ -13,8 +14,6 @@ from autograder.lms.students.directory import Directory
 from autograder.lms.students.match_sender import Owners, Ruling
 from autograder.store.homework import Homework
 from autograder.store.times import read_timestamp
-
-TIMESTAMP = "timestamp.txt"
 
 
 class FolderOwners(Owners):

@@ -13,7 +13,7 @@ from autograder.files.hashing import bytes_digest, digest, file_digest
 from autograder.files.notebooks import cell_key
 from autograder.files.writing import write_whole
 from autograder.grading.assignment import Assignment
-from autograder.reports.similarity import given
+from autograder.reports.similarity import handed_out_code
 from autograder.reports.similarity.groups import Group, find_groups
 from autograder.store.homework import Homework
 from autograder.store.records import Record
@@ -31,7 +31,10 @@ def similar_groups(
     if all(len(code) < 2 for code in answers.values()):
         return []
     folder = homework.reports / "cache"
-    files, released = given.teaching_files(homework.course.root), given.released_code(assignment)
+    files, released = (
+        handed_out_code.teaching_files(homework.course.root),
+        handed_out_code.released_code(assignment),
+    )
     method = sorted(Path(__file__).parent.glob("*.py"))
     taught = digest(
         sys.version, [file_digest(f) for f in (*method, *files) if os.access(f, os.R_OK)]
@@ -45,11 +48,17 @@ def similar_groups(
     ]
 
     def read_lessons() -> list[int]:
-        return sorted(given.fingerprints_in(c for file in files for c in given.code_in_file(file)))
+        return sorted(
+            handed_out_code.fingerprints_in(
+                c for file in files for c in handed_out_code.code_in_file(file)
+            )
+        )
 
     def search() -> list[Group]:
         lessons = _cached(folder / "lessons", taught, list[int], read_lessons)
-        return find_groups(answers, given.fingerprints_in(released).union(lessons), set(functions))
+        return find_groups(
+            answers, handed_out_code.fingerprints_in(released).union(lessons), set(functions)
+        )
 
     return _cached(
         folder / "similar", digest(taught, released, functions, answers), list[Group], search

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from types import FrameType
 from typing import Any
 
-from autograder.checks.lacking import LAST_WORDS
+from autograder.checks.missing_resources import LAST_WORDS
 from autograder.sandbox.worker.reported_failures import Authors, Complaints
 
 MAX_PRINTED = 10_000

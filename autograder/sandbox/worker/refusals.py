@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from types import FrameType
 from typing import Any
 
-from autograder.checks.lacking import ACCESS, lack_told_in
+from autograder.checks.missing_resources import ACCESS, lack_told_in
 
 _PATH_EVENTS = {
     "open",

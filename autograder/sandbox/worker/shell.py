@@ -21,7 +21,7 @@ from IPython.core.events import EventManager
 from jupyter_client.session import Session
 from traitlets.config import Config
 
-from autograder.checks.lacking import what_is_lacking
+from autograder.checks.missing_resources import what_is_lacking
 from autograder.sandbox.worker.cell_outputs import MAX_PRINTED, CellRecord, Recorder
 from autograder.sandbox.worker.figures import FigureFormatter
 from autograder.sandbox.worker.refusals import Refusals

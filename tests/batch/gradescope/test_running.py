@@ -140,7 +140,7 @@ def test_a_run_that_is_out_of_time_leaves_results(plain_course, plain_bundle, un
 def test_the_score_stands_if_time_runs_out_in_the_rehearsal(plain_course, plain_bundle, unpack):
     container = unpack(plain_bundle)
     # As `timeout` would end it, but at just that moment.
-    rehearsal = container.root / "source/code/autograder/grading/solution_first.py"
+    rehearsal = container.root / "source/code/autograder/grading/instructor_solution.py"
     ending = "def rehearse(*_):\n    __import__('os').kill(__import__('os').getpid(), 15)\n"
     rehearsal.write_text(rehearsal.read_text() + ending)
     plain_course.work("sample", "extra").hand_in()

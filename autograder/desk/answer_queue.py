@@ -27,7 +27,7 @@ class Entry(NamedTuple):
     mark: Mark
 
 
-class Pile:
+class AnswerQueue:
     def __init__(self, answers: Answers, key: str) -> None:
         self.answers, self.key = answers, key
         self.question = Question(answers.homework, key)
@@ -96,7 +96,7 @@ def _nearest_first(own: list[Section], whole: list[Section], task: MasterCell) -
 
 
 def share_of(marker: Marker, team: list[Marker], entries: list[Entry]) -> set[str]:
-    """The contents in their stretch of the pile. Those with no share have the rest in common."""
+    """The contents in their stretch of the queue. Those with no share have the rest in common."""
     contents = list(dict.fromkeys(entry.content for entry in entries))
     before = team[: team.index(marker)] if marker.share and marker in team else team
     start = sum(other.share or 0 for other in before)

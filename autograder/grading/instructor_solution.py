@@ -3,7 +3,7 @@
 import re
 from pathlib import PurePosixPath
 
-from autograder.checks.lacking import name_in
+from autograder.checks.missing_resources import name_in
 from autograder.files.errors import CannotRun, NeedsAttention
 from autograder.grading.assignment import Assignment, Master
 from autograder.grading.handed_in.find_notebooks import Found
