@@ -38,7 +38,7 @@ class Visit:
     @cached_property
     def queue(self) -> AnswerQueue:
         """Of the question that the parameters `homework` and `key` name."""
-        return self.desk.answer_queue(self.params.get("homework", ""), self.params.get("key", ""))
+        return self.desk.queue(self.params.get("homework", ""), self.params.get("key", ""))
 
     def render(self, template: str, **values: Any) -> HTMLResponse:
         return HTMLResponse(render(template, root=self.root, marker=self.marker, **values))
