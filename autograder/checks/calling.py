@@ -43,6 +43,8 @@ class Call:
     """Earlier exercises to replace by their reference; True where it should return lists."""
     of_a_class: bool = False
     """Whether the answer is a transformer, to be put to work on the arguments."""
+    trial: Mapping[str, Any] | None = None
+    """Set where a copy of the student's code is to run in its place: see `explain/trial.py`."""
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,8 @@ from autograder.checks.codec import Opaque, is_pandas
 
 _LONGEST = 500
 _LONGEST_TABLE = 3000
+_SHORT = 6
+"""A table with this many rows is shown whole."""
 _WIDE = 4
 """A table with this many columns is shown one row a line."""
 
@@ -25,6 +27,26 @@ def show(value: Any) -> str:
         return text
     shape = f" (shape {value.shape})" if isinstance(value, np.ndarray) else ""
     return f"{text[:_LONGEST].rsplit(',', 1)[0]}, …{shape}"
+
+
+def show_both(expected: Any, got: Any) -> tuple[str, str]:
+    """Two results as text. Of long tables that are laid out alike, only the rows that differ."""
+    rows = _rows_that_differ(expected, got)
+    if not rows or len(rows) == len(expected):
+        return show(expected), show(got)
+    shown = rows[:_SHORT]
+    some = f"the first {len(shown)} of " if len(shown) < len(rows) else ""
+    note = f"\n    (of {len(expected)} rows, {some}the {len(rows)} in which the two differ)"
+    return show(expected.iloc[shown]), show(got.iloc[shown]) + note
+
+
+def _rows_that_differ(expected: Any, got: Any) -> list[int]:
+    if not is_pandas(expected, "DataFrame", "Series") or type(got) is not type(expected):
+        return []
+    if len(expected) <= _SHORT or not all(map(lambda a, b: a.equals(b), expected.axes, got.axes)):
+        return []
+    cells = (t.to_numpy(dtype=object, na_value=None).tolist() for t in (expected, got))
+    return [i for i, (a, b) in enumerate(zip(*cells, strict=True)) if _spell(a) != _spell(b)]
 
 
 def kind_of(value: Any) -> str:
@@ -60,7 +82,13 @@ def _spell(value: Any) -> str:
         return "{" + ", ".join(pairs) + "}"
     if isinstance(value, list | tuple | set | frozenset):
         brackets = {list: "[]", tuple: "()"}.get(type(value), "{}")
-        return brackets[0] + ", ".join(map(_spell, list(value)[:_LONGEST])) + brackets[1]
+        items = [_spell(item) for item in list(value)[:_LONGEST]]
+        if brackets == "{}":  # A set's own order changes from run to run.
+            return "{" + ", ".join(sorted(items)) + "}" if items else "set()"
+        comma = "," if brackets == "()" and len(items) == 1 else ""
+        return brackets[0] + ", ".join(items) + comma + brackets[1]
+    if isinstance(value, np.generic):
+        return _spell(value.item()) if value.dtype.kind in "biufU" else str(value)
     return f"<{value.description}>" if isinstance(value, Opaque) else repr(value)
 
 

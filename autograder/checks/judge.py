@@ -4,7 +4,7 @@ The notebook's check and the grader share this, and differ only in the `Caller` 
 """
 
 from collections.abc import Callable, Collection, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import combinations
 
 from autograder.checks import picture
@@ -12,7 +12,7 @@ from autograder.checks.calling import Call, Outcome
 from autograder.checks.cases import Case, CaseGroup, Check
 from autograder.checks.codec import fingerprint
 from autograder.checks.compare import difference
-from autograder.checks.describe import show
+from autograder.checks.describe import show, show_both
 from autograder.checks.transformers import shown_part
 from autograder.checks.verdict import Problem, Verdict
 
@@ -27,6 +27,9 @@ class Judgement:
     problems: list[Problem] = field(default_factory=list)
     kinds: set[str] = field(default_factory=set)
     stand_ins_used: set[str] = field(default_factory=set)
+    stand_ins: dict[str, bool] = field(default_factory=dict)
+    outcomes: dict[str, list[Outcome]] = field(default_factory=dict)
+    """By the title of each group that was tried."""
 
     @property
     def stopped(self) -> bool:
@@ -84,15 +87,19 @@ def _stand_in_choices(
         yield dict.fromkeys(check.foundations, False)
 
 
+def call_for(check: Check, case: Case, stand_ins: dict[str, bool]) -> Call:
+    return Call(check.name, case.arguments, check.banned, stand_ins, check.asks_for_a_class)
+
+
 def _try(check: Check, caller: Caller, stand_ins: dict[str, bool]) -> Judgement:
-    judgement = Judgement(check)
+    judgement = Judgement(check, stand_ins=stand_ins)
     for group in check.groups:
         outcomes = []
         for case in group.cases:
-            call = Call(check.name, case.arguments, check.banned, stand_ins, check.asks_for_a_class)
-            outcomes.append(caller(call))
+            outcomes.append(caller(call_for(check, case, stand_ins)))
             if outcomes[-1].kind not in ("returned", "raised"):
                 break
+        judgement.outcomes[group.title] = outcomes
         judgement.kinds.update(outcome.kind for outcome in outcomes)
         judgement.stand_ins_used.update(*(outcome.stand_ins_used for outcome in outcomes))
         if problem := _find_problem(check, group, outcomes):
@@ -115,28 +122,36 @@ def _find_problem(check: Check, group: CaseGroup, outcomes: list[Outcome]) -> Pr
             "Did its cell run without an error, and is the name spelled this way?",
         )
     for case, outcome in zip(group.cases, outcomes, strict=False):
-        if message := _complaint(check, case, outcome):
-            inputs = dict(zip(check.parameters, case.arguments, strict=False))
-            got = shown_part(check.compare, outcome.value) if outcome.kind == "returned" else None
+        if problem := problem_with(check, case, outcome):
             mistake = _matching_mistake(check, group, outcomes)
-            return Problem(
-                group=group.title,
-                message=message,
-                inputs={name: show(value) for name, value in inputs.items()},
-                expected=show(shown_part(check.compare, case.expected)),
-                got="" if got is None else show(got),
-                printed=outcome.printed,
-                picture=picture.draw(check.compare, inputs, case.expected, outcome.value),
-                mistake=mistake,
-                advice=check.advice.get(mistake, ""),
-                raised=outcome.kind == "raised",
-                stopped=outcome.detail if outcome.kind == "stopped" else "",
-                lacks=outcome.lacks,
-            )
+            advice = check.advice.get(mistake, "")
+            return replace(problem, group=group.title, mistake=mistake, advice=advice)
     return None
 
 
-def _complaint(check: Check, case: Case, outcome: Outcome) -> str | None:
+def problem_with(check: Check, case: Case, outcome: Outcome) -> Problem | None:
+    """What a student is shown of one case, if it failed."""
+    if not (message := complaint(check, case, outcome)):
+        return None
+    inputs = dict(zip(check.parameters, case.arguments, strict=False))
+    got = shown_part(check.compare, outcome.value) if outcome.kind == "returned" else None
+    expected, shown = show_both(shown_part(check.compare, case.expected), got)
+    return Problem(
+        group="",
+        message=message,
+        inputs={name: show(value) for name, value in inputs.items()},
+        expected=expected,
+        got="" if got is None else shown,
+        printed=outcome.printed,
+        picture=picture.draw(check.compare, inputs, case.expected, outcome.value),
+        raised=outcome.kind == "raised",
+        stopped=outcome.detail if outcome.kind == "stopped" else "",
+        lacks=outcome.lacks,
+    )
+
+
+def complaint(check: Check, case: Case, outcome: Outcome) -> str | None:
+    """How an outcome fails its case, or None if it passes."""
     match outcome.kind:
         case "returned" if outcome.changed_inputs and not check.may_change_inputs:
             return "Your function changed its input, which this exercise forbids. Work on a copy."

@@ -9,6 +9,27 @@ from markupsafe import Markup, escape
 
 
 @dataclass(frozen=True)
+class Place:
+    """A line of the student's code."""
+
+    function: str
+    line: int
+    """Its number in the cell."""
+    code: str
+    values: list[str] = field(default_factory=list)
+    """What the names on it held."""
+
+
+@dataclass(frozen=True)
+class Finding:
+    """Something that running the answer showed about why it fails."""
+
+    kind: str
+    text: str
+    places: list[Place] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
 class Problem:
     """Why one group of cases failed."""
 
@@ -27,6 +48,9 @@ class Problem:
     """Why the call was stopped, if it was."""
     lacks: str = ""
     """The module, file or permission for want of which it raised."""
+    findings: list[Finding] = field(default_factory=list)
+    as_judged: "Problem | None" = None
+    """The problem on the drawn input, where this one shows a smaller."""
 
 
 @dataclass(frozen=True)
