@@ -77,8 +77,9 @@ class Column(_Cells):
             return
         if len(found) != len(wanted):
             raise Mismatch(f"Expected {len(wanted)} values, one a row, but got {len(found)}.")
-        rows = expected.index if is_pandas(expected, "Series") else range(len(wanted))
-        self.require_cells(_keyed(rows, wanted), _keyed(rows, found), "Row {}")
+        labels = [side.index for side in (expected, got) if is_pandas(side, "Series")]
+        rows, place = (labels[0], "Row {}") if labels else (range(len(wanted)), "Position {}")
+        self.require_cells(_keyed(rows, wanted), _keyed(rows, found), place)
 
 
 @dataclass(frozen=True)
@@ -101,7 +102,7 @@ class Values(_Cells):
         wanted, found = self._read(expected), self._read(got)
         if not isinstance(wanted, list):
             if not self.same(wanted, found):
-                raise Mismatch(f"The result should be {_cell(wanted)}, not {_cell(found)}.")
+                raise Mismatch(f"The result should be {_cell(expected)}, not {_cell(got)}.")
         elif not isinstance(found, list):
             raise Mismatch(f"Expected a list, but got {kind_of(got)}.")
         elif not self.ordered:
@@ -206,4 +207,4 @@ def _require_labels(wanted: dict[_Key, Any], found: dict[_Key, Any], noun: str) 
 
 
 def _cell(value: Any) -> str:
-    return "NaN" if _meaning(value) is None else show(value)
+    return "NaN" if isinstance(value, float) and math.isnan(value) else show(value)
