@@ -6,7 +6,7 @@ an object that claims to equal everything arrives as a mere `Opaque`.
 
 import math
 import sys
-from collections.abc import KeysView, Mapping, ValuesView
+from collections.abc import Iterable, KeysView, Mapping, ValuesView
 from dataclasses import dataclass
 from datetime import date, timedelta
 from decimal import Decimal
@@ -21,6 +21,7 @@ MAX_DEPTH = 16
 
 _DTYPES = {"b": np.bool_, "i": np.int64, "f": np.float64}
 _CONTAINERS = {"list": list, "tuple": tuple, "set": set, "frozenset": frozenset}
+_AS_THEY_ARE = frozenset({type(None), bool, float, str})
 _TIMES = (date, timedelta, np.datetime64, np.timedelta64)
 
 
@@ -46,9 +47,16 @@ class _Encoder:
 
     def visit(self, value: Any, depth: int) -> Any:
         self.spend(1, depth)
-        if value is None:
-            return None
-        if isinstance(value, bool | np.bool_):
+        if type(value) is str:
+            self.spend(len(value), depth)
+        if type(value) in _AS_THEY_ARE or (type(value) is int and abs(value) < 2**63):
+            return value
+        if isinstance(value, np.ndarray):
+            return self._visit_array(np.asarray(value), depth)
+        for tag, container in _CONTAINERS.items():
+            if isinstance(value, container):
+                return {tag: self._visit_each(value, depth + 1)}
+        if isinstance(value, np.bool_):
             return bool(value)
         if isinstance(value, Integral) and not isinstance(value, np.timedelta64):
             return int(value) if abs(int(value)) < 2**63 else float(value)
@@ -57,13 +65,8 @@ class _Encoder:
         if isinstance(value, str):
             self.spend(len(value), depth)
             return str(value)
-        if isinstance(value, np.ndarray):
-            return self._visit_array(np.asarray(value), depth)
         if isinstance(value, range | KeysView | ValuesView):
-            return {"list": [self.visit(item, depth + 1) for item in value]}
-        for tag, container in _CONTAINERS.items():
-            if isinstance(value, container):
-                return {tag: [self.visit(item, depth + 1) for item in value]}
+            return {"list": self._visit_each(value, depth + 1)}
         if isinstance(value, Mapping):
             return {"dict": [self.visit(pair, depth + 1) for pair in value.items()]}
         if isinstance(value, Opaque):
@@ -74,6 +77,12 @@ class _Encoder:
             if (data := codec_tables.encode(value, lambda v: self.visit(v, depth + 1))) is not None:
                 return data
         return {"opaque": f"an object of type {type(value).__name__}"}
+
+    def _visit_each(self, items: Iterable[Any], depth: int) -> list[Any]:
+        if type(items) is list and items and _AS_THEY_ARE.issuperset(map(type, items)):
+            self.spend(len(items) + sum(len(item) for item in items if type(item) is str), depth)
+            return items.copy()
+        return [self.visit(item, depth) for item in items]
 
     def _visit_array(self, array: NDArray[Any], depth: int) -> Any:
         self.spend(array.size, depth)
@@ -136,6 +145,8 @@ def _decode(data: Any, depth: int) -> Any:
             if math.prod(max(side, 1) for side in shape) > MAX_ITEMS:
                 raise ValueError("too large an array")
             return np.array(items, dtype=_DTYPES[kind]).reshape(shape)
+        case {"list": list(items)} if _AS_THEY_ARE.issuperset(map(type, items)):
+            return items.copy()
         case {"dict": list(pairs)}:
             return dict(_decode(pair, depth + 1) for pair in pairs)
         case {"table": _} | {"series": _} | {"time": _}:

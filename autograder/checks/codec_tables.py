@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from datetime import UTC, date, timedelta, timezone, tzinfo
+from functools import cache
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -15,6 +16,9 @@ _NUMBERS = [f"{kind}{bits}" for kind in ("int", "uint") for bits in (8, 16, 32, 
 _NUMBERS += ["float32", "float64"]
 _NULLABLE = [name.title().replace("Ui", "UI") for name in _NUMBERS]
 _KEPT_DTYPES = {*_NUMBERS, *_NULLABLE, "bool", "boolean", "str", "string"}
+_name_of = cache(str)
+"""Of a dtype. numpy spells it out slowly."""
+_TEXT = pd.api.types.pandas_dtype("str")
 _UNITS = ("s", "ms", "us", "ns")
 
 
@@ -42,17 +46,17 @@ def encode(value: Any, part: Convert) -> Any:
 def decode(data: dict[str, Any], part: Convert) -> Any:
     match data:
         case {"time": column}:
-            return _decode_column(column, part).iloc[0]
+            return pd.Series(_decode_column(column, part)).iloc[0]
         case {"table": list(columns), "rows": rows, "columns": names}:
             index = _decode_labels(rows, part)
             cells = {i: _decode_column(column, part) for i, column in enumerate(columns)}
-            table = pd.DataFrame(cells) if cells else pd.DataFrame(index=index)
             if any(len(column) != len(index) for column in cells.values()):
                 raise ValueError("columns of different lengths")
+            table = pd.DataFrame(cells, index=pd.RangeIndex(len(index)))
             table.index, table.columns = index, _decode_labels(names, part)
             return table
         case {"series": column, "rows": rows, "name": name}:
-            series = _decode_column(column, part)
+            series = pd.Series(_decode_column(column, part), copy=False)
             series.index, series.name = _decode_labels(rows, part), part(name)
             return series
     raise ValueError("not plain data")
@@ -60,44 +64,55 @@ def decode(data: dict[str, Any], part: Convert) -> Any:
 
 def _encode_labels(index: pd.Index, part: Convert) -> dict[str, Any]:
     """The levels of a MultiIndex become tuples."""
-    return _encode_column(pd.Series(index.to_flat_index()), part) | {"name": part(index.name)}
+    return _encode_column(index.to_flat_index(), part) | {"name": part(index.name)}
 
 
 def _decode_labels(data: Any, part: Convert) -> pd.Index:
     labels = _decode_column(data, part)
-    return pd.Index(labels, dtype=labels.dtype).rename(part(data["name"]))
+    return pd.Index(labels, dtype=labels.dtype, name=part(data["name"]), copy=False)
 
 
-def _encode_column(column: pd.Series, part: Convert) -> dict[str, Any]:
+def _encode_column(column: pd.Series | pd.Index, part: Convert) -> dict[str, Any]:
     dtype = column.dtype
     if isinstance(dtype, pd.CategoricalDtype):
-        levels = _encode_column(pd.Series(dtype.categories), part)
+        levels = _encode_column(dtype.categories.to_flat_index(), part)
         return {"codes": part(column.array.codes), "levels": levels, "ordered": bool(dtype.ordered)}
-    if isinstance(column.array, pd.arrays.DatetimeArray | pd.arrays.TimedeltaArray):
+    times = pd.arrays.DatetimeArray, pd.arrays.TimedeltaArray
+    if dtype.kind in "Mm" and isinstance(column.array, times):
         ticks = {"ticks": part(column.array.asi8), "kind": dtype.kind, "unit": column.array.unit}
         return ticks | {"zone": _encode_zone(getattr(dtype, "tz", None))}
-    if str(dtype) not in _KEPT_DTYPES:
+    if _name_of(dtype) not in _KEPT_DTYPES:
         return {"cells": part(column.tolist()), "dtype": "object"}
     cells = (
         column.to_numpy() if isinstance(dtype, np.dtype) else column.to_numpy(object, na_value=None)
     )
-    return {"cells": part(cells), "dtype": str(dtype)}
+    return {"cells": part(cells), "dtype": _name_of(dtype)}
 
 
-def _decode_column(data: Any, part: Convert) -> pd.Series:
+def _decode_column(data: Any, part: Convert) -> Any:
+    """An array, which is quicker to make than a Series, unless pandas would guess its type."""
     match data:
         case {"codes": codes, "levels": dict(levels), "ordered": bool(ordered)}:
             if "codes" not in levels:
                 categories = _decode_labels(levels | {"name": None}, part)
-                return pd.Series(pd.Categorical.from_codes(part(codes), categories, ordered))
+                return pd.Categorical.from_codes(part(codes), categories, ordered)
         case {"ticks": ticks, "kind": "M" | "m" as kind, "unit": unit} if unit in _UNITS:
-            times = pd.Series(np.asarray(part(ticks), np.int64).view(f"{kind}8[{unit}]"))
+            times = pd.array(np.asarray(part(ticks), np.int64).ravel().view(f"{kind}8[{unit}]"))
             if (zone := data["zone"]) is None:
                 return times
             clock = ZoneInfo(zone) if isinstance(zone, str) else timezone(timedelta(seconds=zone))
-            return times.dt.tz_localize(UTC).dt.tz_convert(clock)
+            return times.tz_localize(UTC).tz_convert(clock)
         case {"cells": cells, "dtype": str(dtype)} if dtype in _KEPT_DTYPES or dtype == "object":
-            return pd.Series(part(cells), dtype=dtype)
+            values = part(cells)
+            if (
+                isinstance(values, np.ndarray)
+                and values.ndim == 1
+                and _name_of(values.dtype) == dtype
+            ):
+                return values
+            if isinstance(values, list) and dtype == "str":
+                return pd.array(values, dtype=_TEXT)
+            return pd.Series(values, dtype=dtype)
     raise ValueError("not a column")
 
 

@@ -19,6 +19,7 @@ import psutil
 
 from autograder.checks import codec
 from autograder.checks.calling import Call, call_answer
+from autograder.checks.tripwires import tripwires
 from autograder.sandbox.scratch_layout import FOLDERS, HOME, TEMP, WORK
 from autograder.sandbox.worker.cell_outputs import CellRecord
 from autograder.sandbox.worker.channel import Channel, ChannelClosed
@@ -76,6 +77,7 @@ class Worker:
         released: str | None,
     ) -> dict[str, Any]:
         """See `Session.run_cell` for `given` and `released`."""
+        tripwires.lift()
         self._restore(_LIVE)
         self._shell.recorder.authors.add_instructors_text(given)
         record = await self._shell.run_and_record(source, room, instructors, typed, released)
@@ -93,6 +95,7 @@ class Worker:
         self._restore(snapshot)
         record = self._shell.recorder.record = CellRecord(0)  # The call keeps its own output.
         call = Call(arguments=codec.decode(arguments), **fields)
+        tripwires.lay(call.banned)
         self._shell.refusals.forget()
         with self._stand_ins.allowing(call.stand_ins):
             outcome = call_answer(self._shell.user_ns, call, self._stand_ins.ask)

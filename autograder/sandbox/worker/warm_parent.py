@@ -20,6 +20,7 @@ from contextlib import closing, suppress
 from functools import partial
 from typing import Any
 
+from autograder.checks.tripwires import tripwires
 from autograder.sandbox.confinement import confine, seccomp_supervisor
 from autograder.sandbox.worker.channel import Channel
 from autograder.sandbox.worker.prepare import prepare
@@ -43,7 +44,7 @@ def main() -> None:
         if threading.active_count() > 1:
             raise RuntimeError("a library started a thread, so forking is not safe")
         confine.adopt_orphans()
-        gc.freeze()  # Otherwise a child's first collection would copy every page.
+        tripwires.freeze()  # Otherwise a child's first collection would copy every page.
         gc.enable()
         with closing(_ForkServer(control, settings["confinement"], shell)) as server:
             server.serve()
