@@ -9,8 +9,9 @@ from pathlib import Path
 import nbformat
 
 from autograder.checks import Exercise
-from autograder.checks.exercise import Function
+from autograder.checks.exercise import Function, answer_cell_of
 from autograder.files.layout import DECLARATIONS
+from autograder.files.source_code import statements
 from autograder.grading.assignment import Master
 from autograder.homework.declarations import names_beside
 from autograder.homework.sources import read_notebook
@@ -31,6 +32,8 @@ def right_answers(master: Master) -> Answers:
 
 def as_answer(function: Function, name: str) -> str:
     """A declared mistake or other solution, with its helpers, as a student would type it."""
+    if cell := answer_cell_of(function):
+        return "\n".join(map(ast.unparse, statements(cell)))
     definition = _definition_of(function)
     assert isinstance(definition, ast.FunctionDef | ast.ClassDef)
     definition.name, definition.decorator_list = name, []

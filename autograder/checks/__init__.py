@@ -3,6 +3,7 @@
 This is all of the autograder that a student's notebook imports, so it stays light and portable.
 """
 
+from autograder.checks import draw
 from autograder.checks.closing.summary import sum_up
 from autograder.checks.compare import (
     Embedding,
@@ -15,6 +16,7 @@ from autograder.checks.compare import (
     Together,
 )
 from autograder.checks.compare_tables import Column, Lookup, Table, Values
+from autograder.checks.declaring import every_exercise
 from autograder.checks.exercise import EdgeCase, Exercise
 from autograder.checks.handouts.fetching import get_homework
 from autograder.checks.notebook import check, hint, load_checks, ready, solution, use_exercises
@@ -37,6 +39,8 @@ __all__ = [
     "Transformer",
     "Values",
     "check",
+    "draw",
+    "every_exercise",
     "get_homework",
     "hint",
     "load_checks",

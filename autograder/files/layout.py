@@ -10,7 +10,7 @@ LOCK_FILE = ".grading-lock"
 TIMESTAMP, EXCHANGE_SECRET = "timestamp.txt", "submission_secret.txt"
 """What nbgrader's exchange puts beside a submission."""
 DECLARATIONS = "declared_checks"
-"""The module or package beside a homework's notebook that lists its `EXERCISES`."""
+"""The module or package beside a homework's notebook that declares its exercises."""
 
 
 def material_folder() -> Path:

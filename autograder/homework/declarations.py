@@ -2,19 +2,23 @@
 
 import importlib.util
 import inspect
+import pkgutil
 import sys
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 from weakref import WeakKeyDictionary
 
 from autograder.checks import Exercise
 from autograder.checks.cases import Check, draw_check
+from autograder.checks.declaring import Cell, Declarations, loading
 from autograder.files.errors import CannotRun
 from autograder.files.layout import DECLARATIONS
 from autograder.grading.assignment import Declared
+from autograder.homework.notebook_solutions import NotebookSolutions, code_cells
 from autograder.homework.opened_files import noting_files
 
 _class_globals: WeakKeyDictionary[Any, dict[str, Any]] = WeakKeyDictionary()
@@ -25,8 +29,11 @@ def find_declarations(folder: Path) -> Path | None:
     return next((place for place in places if place.is_file()), None)
 
 
-def load_exercises(folder: Path) -> list[Exercise]:
-    """The exercises of the homework in this folder; none for a plain nbgrader assignment."""
+def load_exercises(folder: Path, cells: list[Cell] | None = None) -> list[Exercise]:
+    """The exercises of the homework in this folder; none for a plain nbgrader assignment.
+
+    `cells` stand for the source notebooks where those are not at hand.
+    """
     if not (file := find_declarations(folder)):
         return []
     # Formgrader's process lives long, and must see an edit. So must a run in the same second.
@@ -35,11 +42,14 @@ def load_exercises(folder: Path) -> list[Exercise]:
     spec = importlib.util.spec_from_file_location(DECLARATIONS, file)
     assert spec is not None and spec.loader is not None
     module = sys.modules[DECLARATIONS] = importlib.util.module_from_spec(spec)
+    notebooks = NotebookSolutions(folder.resolve(), code_cells(folder) if cells is None else cells)
     before, sys.dont_write_bytecode = sys.dont_write_bytecode, True
     try:
-        with _authors_code(folder):
+        with _authors_code(folder), loading(declared := Declarations(DECLARATIONS, notebooks)):
             spec.loader.exec_module(module)
-            exercises = list(module.EXERCISES)
+            listed = getattr(module, "EXERCISES", None)
+            exercises = _collected(module, declared) if listed is None else list(listed)
+            _share_settings(declared, exercises)
             _require_order(exercises)
     finally:
         sys.dont_write_bytecode = before
@@ -47,6 +57,32 @@ def load_exercises(folder: Path) -> list[Exercise]:
         classes = (member for member in names.values() if inspect.isclass(member))
         _class_globals.update({c: names for c in classes if c.__module__ == names["__name__"]})
     return exercises
+
+
+def _collected(module: ModuleType, declared: Declarations) -> list[Exercise]:
+    """All that a module, or any module of a package, declares, in the notebook's order."""
+    for found in pkgutil.walk_packages(getattr(module, "__path__", []), f"{DECLARATIONS}."):
+        importlib.import_module(found.name)
+    if not declared.questions:
+        raise ValueError('it declares nothing. Add an Exercise("name", inputs, comparison)')
+    order = [cell.grade_id for cell in declared.notebooks.cells if cell.is_answer]
+    names = [question.name for question in declared.questions]
+    for name in names:
+        if names.count(name) > 1:
+            raise ValueError(f"{name} is declared twice. Remove one, or give it its own name")
+        if name not in order:
+            raise ValueError(
+                f"{name} has no answer cell. Set its cell's type to Autograded answer and its ID "
+                f"to {name}, and save"
+            )
+    return sorted(declared.questions, key=lambda question: order.index(question.name))
+
+
+def _share_settings(declared: Declarations, questions: list[Exercise]) -> None:
+    for question in questions:
+        object.__setattr__(question, "lesson", question.lesson or declared.lesson)
+        if isinstance(question, Exercise):
+            question.banned = list(dict.fromkeys([*declared.banned, *question.banned]))
 
 
 def names_beside(solution: Any) -> dict[str, Any]:

@@ -7,10 +7,12 @@ import sys
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from autograder.checks.declaring import Cell
 from autograder.grading.assignment import Assignment, Declared
 from autograder.grading.handed_in.folder import HandedIn
 from autograder.homework.course_code import beside_notebooks, packages_in, shared_code
 from autograder.homework.declarations import load_exercises
+from autograder.homework.notebook_solutions import code_cells
 from autograder.sandbox.limits import Limits
 from autograder.sandbox.scratch import with_mode, write_files
 
@@ -30,6 +32,8 @@ class Parcel:
     """Those that lie beside the notebooks, by path within the homework's folder."""
     checks: bytes
     """Pickled apart, as they can be read only once the homework's own classes are loaded."""
+    cells: list[Cell]
+    """The source notebooks' code, where the declarations find their solutions."""
 
 
 def pack_homework(assignment: Assignment, root: Path, source: Path) -> Parcel:
@@ -45,6 +49,7 @@ def pack_homework(assignment: Assignment, root: Path, source: Path) -> Parcel:
         {n.as_posix(): with_mode(f.read_bytes(), f.stat().st_mode) for n, f in paths.items()},
         list(assignment.files),
         pickle.dumps({name: (d.visible, d.hidden) for name, d in assignment.declared.items()}),
+        code_cells(source),
     )
 
 
@@ -54,7 +59,7 @@ def unpack_homework(parcel: Parcel, root: Path) -> Assignment:
     os.chdir(root)
     sys.path.append(str(root))
     source = root / parcel.source
-    exercises, checks = load_exercises(source), pickle.loads(parcel.checks)
+    exercises, checks = load_exercises(source, parcel.cells), pickle.loads(parcel.checks)
     return replace(
         parcel.outline,
         files={name: source / name for name in parcel.data_files},

@@ -1,0 +1,106 @@
+"""Read hints, and mistakes that are written as small changes of the solution.
+
+hint: Find each column's range first.
+pooled: X.max(axis=0) => X.max()
+and: X.min(axis=0) => X.min()
+    This is the range of all the numbers. Take one column at a time.
+"""
+
+import ast
+import io
+import re
+import textwrap
+import tokenize
+from dataclasses import dataclass, field
+
+_ENTRY = re.compile(r"(\w+): +(.*)")
+_CHANGE = re.compile(r"(.+?) =>(?: +(.*))?")
+_FORM = "Write `hint: text`, or `name: old => new` with the advice indented on the next line"
+
+
+@dataclass
+class Change:
+    """A named mistake: the solution with each `old` replaced by its `new`."""
+
+    name: str
+    replacements: list[tuple[str, str]] = field(default_factory=list)
+    advice: str = ""
+
+    def apply(self, source: str) -> str:
+        for old, new in self.replacements:
+            places = _places(old, source)
+            if len(places) != 1:
+                remedy = "Quote more of the line" if places else "Quote it as it now stands"
+                raise ValueError(
+                    f"the mistake {self.name} changes `{old}`, which the solution has "
+                    f"{len(places)} times. {remedy}."
+                )
+            source = source[: places[0].start()] + new + source[places[0].end() :]
+            if fault := _syntax_fault(source):
+                raise ValueError(
+                    f"the mistake {self.name} leaves no valid Python ({fault}). "
+                    f"Mend `{new}`; to drop a statement, change it to `pass`."
+                )
+        return source
+
+
+def parse_feedback(text: str) -> tuple[list[str], list[Change]]:
+    """The hints and the mistakes, each in their order."""
+    hints: list[str] = []
+    changes: list[Change] = []
+    for head, rest in _entries(text):
+        label, content = match.groups() if (match := _ENTRY.fullmatch(head)) else ("", "")
+        if label == "hint":
+            hints.append(f"{content} {rest}".strip())
+            continue
+        continues = bool(changes) and not changes[-1].advice
+        if not (change := _CHANGE.fullmatch(content)) or (label == "and" and not continues):
+            raise ValueError(f"cannot read {head!r}. {_FORM}.")
+        if label != "and":
+            changes.append(Change(label))
+        changes[-1].replacements.append((change[1].strip(), change[2] or ""))
+        changes[-1].advice = rest
+    if silent := next((change.name for change in changes if not change.advice), None):
+        raise ValueError(f"the mistake {silent} has no advice. Indent it on the next line.")
+    return hints, changes
+
+
+def _entries(text: str) -> list[tuple[str, str]]:
+    """Each line at the margin, with the indented lines under it joined into one."""
+    entries: list[list[str]] = []
+    for line in filter(str.strip, textwrap.dedent(text).splitlines()):
+        if line[0].isspace() and entries:
+            entries[-1].append(line.strip())
+        else:
+            entries.append([line.strip()])
+    return [(head, " ".join(rest)) for head, *rest in entries]
+
+
+def _places(old: str, source: str) -> list[re.Match[str]]:
+    """Where whole words of code read like `old`, whatever their spacing."""
+    words = re.findall(r"\w+|\S", old)
+    pattern = r"\s*".join(rf"\b{w}\b" if re.match(r"\w", w) else re.escape(w) for w in words)
+    prose = _prose(source)
+    found = re.finditer(pattern, source)
+    return [place for place in found if not any(place.start() in span for span in prose)]
+
+
+def _prose(source: str) -> list[range]:
+    """Where the comments and docstrings are."""
+    starts = [0, 0]
+    for line in io.StringIO(source):
+        starts.append(starts[-1] + len(line))
+    return [
+        range(starts[token.start[0]] + token.start[1], starts[token.end[0]] + token.end[1])
+        for token in tokenize.generate_tokens(io.StringIO(source).readline)
+        if token.type == tokenize.COMMENT or token.string.startswith(('"""', "'''"))
+    ]
+
+
+def _syntax_fault(source: str) -> str:
+    without_magics = re.sub(r"(?m)^([ \t]*)[%!]\w.*$", r"\1pass", source)
+    try:
+        ast.parse(without_magics)
+    except SyntaxError as error:
+        return error.msg
+    return ""
