@@ -9,6 +9,7 @@ from autograder.files.errors import CannotRun
 from autograder.files.hashing import digest
 from autograder.files.litter import is_litter
 from autograder.grading.doubts import Doubt
+from autograder.lms.import_times import given_times
 from autograder.lms.models import FOLDER, Imported, Register, load
 from autograder.store.homework import Homework
 
@@ -27,7 +28,7 @@ class ClassList:
     marked_late: dict[str, bool] = field(default_factory=dict)
     """The LMS's own word on each student's latest attempt, where it gives one."""
     handed_in: dict[str, datetime] = field(default_factory=dict)
-    """When each student's latest attempt came, on the LMS's clock and so without a zone."""
+    """When each student's latest attempt came, on the LMS's clock unless it has a zone."""
     attempts: dict[str, str] = field(default_factory=dict)
     """A name for the attempt that counts, by student. Work put there by hand has none."""
     unowned: dict[str, str] = field(default_factory=dict)
@@ -38,6 +39,8 @@ class ClassList:
     """By student, a choice among their attempts, to offer if the latest can earn nothing."""
     notes: dict[str, list[str]] = field(default_factory=dict)
     """Sentences for the instructor, by student."""
+    real_ids: dict[str, str] = field(default_factory=dict)
+    """For each folder of work that was marked blind, its student, or "" while that is hidden."""
     here_since: Callable[[str], datetime | None] = field(default=lambda _: None, compare=False)
     """A time, in UTC, by which a student's work was surely in submitted/."""
 
@@ -66,12 +69,18 @@ def read_class_list(homework: Homework) -> ClassList:
     return ClassList(
         roster={s: Person(m.name, m.aliases) for s, m in (expected | members).items()},
         marked_late={s: attempt.late for s, attempt in latest.items() if attempt.late is not None},
-        handed_in={s: attempt.time for s, attempt in latest.items() if attempt.time},
+        handed_in={s: attempt.time for s, attempt in latest.items() if attempt.time}
+        | given_times(homework, imported),
         attempts={s: p.attempt.folder for s, p in imported.placed.items() if p.label},
         unowned=imported.unowned,
         doubts=doubts,
         other_attempts=imported.other_attempts,
         notes=imported.notes,
+        real_ids={
+            folder: member.ids.get("folder", "")
+            for folder, member in imported.participants.items()
+            if folder not in register.members
+        },
         here_since=lambda student: _last_touched(homework.path("submitted", student)),
     )
 

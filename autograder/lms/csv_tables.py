@@ -29,7 +29,7 @@ class Table:
 
 def read_table(file: Path, understood: Callable[[list[str]], int]) -> Table:
     """The header is the first row of which the most cells are `understood`."""
-    text = _read_text(file)
+    text = read_text(file)
     try:
         openings = [
             (understood(cells), -line, len(cells), separator)
@@ -67,7 +67,7 @@ def _is_remark(cells: list[str]) -> bool:
     )
 
 
-def _read_text(file: Path) -> str:
+def read_text(file: Path) -> str:
     if not file.is_file():
         raise CannotRun(f"There is no file {file}.")
     if file.stat().st_size > LARGEST_MB * 2**20:

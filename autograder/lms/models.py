@@ -153,8 +153,18 @@ class Exports(Stored):
     """A hash of each file that was last put in a zip for an LMS that repeats feedback, by name."""
 
 
+class Times(Stored):
+    given: dict[str, dict[str, datetime]] = {}
+    """By student, when each of their attempts came in. An attempt is named by its digest."""
+
+
 _Kind = TypeVar("_Kind", bound=Stored)
-_FILES = {Register: "class.json", Imported: "intake.json", Exports: "exports.json"}
+_FILES = {
+    Register: "class.json",
+    Imported: "intake.json",
+    Exports: "exports.json",
+    Times: "times.json",
+}
 
 
 def export_files(homework: Homework, lms: str) -> list[Path]:

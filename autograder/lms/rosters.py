@@ -63,6 +63,13 @@ def read_sheet(table: Table) -> Sheet:
     return sheet
 
 
+def people_in(table: Table) -> dict[int, Member]:
+    """By line, whom each row names."""
+    sheet = _recognise(table)
+    people = {line: _person(sheet, cells) for line, cells in table.rows.items()}
+    return {line: person for line, person in people.items() if person.ids or person.name}
+
+
 def load_sheet(homework: Homework, platform: Platform) -> Sheet:
     return load(homework, Sheet, _file(homework, platform))
 

@@ -51,9 +51,14 @@ class Deadlines:
         for student, person in (dict.fromkeys(students, Person()) | class_list.roster).items():
             for spelling in (student, person.name, *person.aliases):
                 self._known[_folded(spelling)].add(student)
-        self._extensions = self._by_student("extensions", settings.extensions)
-        self._times = self._by_student("handed_in", settings.handed_in)
-        self.excused = set(self._by_student("excused", dict.fromkeys(settings.excused)))
+        self._extensions = self._by_student(settings.key("extensions"), settings.extensions)
+        self._standing = self._by_student(
+            f"{SETTINGS_FILE}: term.extensions", settings.term.extensions
+        )
+        self._times = self._by_student(settings.key("handed_in"), settings.handed_in)
+        self.excused = set(
+            self._by_student(settings.key("excused"), dict.fromkeys(settings.excused))
+        )
         self.due = self._utc(settings.due, latest=True) if settings.due else None
 
         quiet = logging.Logger("late policy", level=logging.ERROR)
@@ -80,8 +85,11 @@ class Deadlines:
         return earlier.timed_attempt if is_unchanged else self._attempt(student)
 
     def extension(self, student: str, due: datetime | None) -> timedelta | None:
+        """The longer of this homework's and the student's standing one."""
+        standing = self._standing.get(student)
+        standing = self._later(due, standing) - due if due and standing else None
         if (granted := self._extensions.get(student)) is None:
-            return None
+            return standing
         where = self._settings.key("extensions", student)
         if due is None:
             raise CannotRun(f"{where}: An extension needs a due date. Add due = … above it.")
@@ -89,11 +97,12 @@ class Deadlines:
             granted = self._local(due) + granted
         if (extension := self._utc(granted, latest=True) - due) < timedelta():
             raise CannotRun(f"{where}: This is before the due date, {self._spell(due)}.")
-        return extension
+        return max(extension, standing or extension)
 
     def check(self, due: datetime | None) -> None:
         """Refuse now what would otherwise stop the run midway, or cost a point by a guess."""
-        if due and self.lateness_costs and self._class_list.handed_in and not self._settings.zone:
+        lacks_zone = any(not time.tzinfo for time in self._class_list.handed_in.values())
+        if due and self.lateness_costs and lacks_zone and not self._settings.zone:
             raise CannotRun(
                 f"{SETTINGS_FILE}: The LMS's times have no zone, and the late policy needs one. "
                 'Put, say, time_zone = "Europe/London" at the top of the file.'
@@ -160,6 +169,30 @@ class Deadlines:
         penalty = self._plugin.late_submission_penalty(student, score, lateness.seconds)
         return min(max(penalty or 0, 0), score)
 
+    def penalties_after_slip_days(self, record: Record, due: datetime | None) -> list[float]:
+        """What the late penalty would be with one slip day spent, with two, and so on."""
+        penalties, student = [record.late_penalty], record.student
+        while due and record.handed_in and penalties[-1] and len(penalties) <= self.slip_days:
+            lateness = self._timed(self._later(due, timedelta(len(penalties))), record.handed_in)
+            scores = (sum(marks.scores.values()) for marks in record.marks.values())
+            penalties.append(sum(self.penalty(student, lateness, round(s, 6)) for s in scores))
+        return penalties[1:]
+
+    def may_yet_hand_in(self, student: str, due: datetime | None, now: datetime) -> bool:
+        """Whether work that came in now could be on time, with an extension or slip days."""
+        if due is None:
+            return False
+        own = due + (self.extension(student, due) or timedelta())
+        return not self._timed(self._later(own, timedelta(self.slip_days)), now).seconds
+
+    @property
+    def slip_days(self) -> int:
+        return self._settings.term.slip_days
+
+    def _later(self, time: datetime, span: timedelta) -> datetime:
+        """By the wall clock."""
+        return self._utc(self._local(time) + span, latest=True)
+
     def _attempt(self, student: str) -> str:
         return self._class_list.attempts.get(student, "by hand")
 
@@ -198,7 +231,11 @@ class Deadlines:
             return Lateness(doubt=Doubt(cause=NO_TIME, text=text))
         if not self.lateness_costs:
             return Lateness(note="The LMS marks it late.")
-        remedy = f"give it, or add {wanted}" if due else f'add due = "DATE TIME" under [{table}]'
+        remedy = (
+            f"give it, or all the times with --times, or add {wanted}"
+            if due
+            else f'add due = "DATE TIME" under [{table}]'
+        )
         text = (
             "The LMS marks it late, and the late policy needs the time: "
             f"{remedy} in {SETTINGS_FILE}."
@@ -228,10 +265,10 @@ class Deadlines:
     def _spell(self, time: datetime) -> str:
         return f"{self._local(time):%Y-%m-%d %H:%M %Z}"
 
-    def _by_student(self, table: str, entries: Mapping[str, T]) -> dict[str, T]:
+    def _by_student(self, where: str, entries: Mapping[str, T]) -> dict[str, T]:
         found: dict[str, T] = {}
         for typed, value in entries.items():
-            where, matches = self._settings.key(table), self._known.get(_folded(typed), set())
+            matches = self._known.get(_folded(typed), set())
             matches = {typed} & matches or matches
             if not matches:  # Perhaps a typo; perhaps someone who has handed nothing in yet.
                 self.warnings.append(f"{where}: No student is known as {typed!r}.")

@@ -8,7 +8,7 @@ from autograder.files.notebooks import split_key
 from autograder.grading.doubts import Doubt
 from autograder.lms.class_list import Person, read_class_list
 from autograder.marks import hand_marks
-from autograder.marks.deadlines import Deadlines, Lateness
+from autograder.marks.deadlines import Deadlines
 from autograder.marks.explanations import explain, overtaken_adjustments
 from autograder.marks.misplaced_work import doubts_by_student
 from autograder.marks.status import UNREADABLE, conclude
@@ -29,6 +29,7 @@ from autograder.store.state import read_state
 from autograder.store.times import read_timestamp
 
 T = TypeVar("T")
+_SLIP_DAYS = " Slip days are spent in the term's total, where they help most."
 _MARK_AGAIN = (
     "The mark is for an earlier answer. Type a new one; to keep it, clear it and retype it."
 )
@@ -110,12 +111,14 @@ class Scorer:
         if markings := self.ledger.markings(student, entry):
             explain(record, markings, self.ledger.rubrics(), entry)
             doubts += overtaken_adjustments(record, markings)
-        lateness = self._lateness(entry, record, timestamp, memory)
+        own_due = self._enter_times(entry, record, timestamp, memory)
+        lateness = self.deadlines.settled_lateness(record, own_due, self.decisions)
         for name, marks in record.marks.items():
             marks.late_penalty = self.deadlines.penalty(student, lateness, marks.total)
             penalty = marks.late_penalty or None
             self.ledger.change(NOTEBOOKS, entry.notebooks[name], late_submission_penalty=penalty)
-        record.lateness = lateness.note
+        record.slipped_penalties = self.deadlines.penalties_after_slip_days(record, own_due)
+        record.lateness = lateness.note + _SLIP_DAYS * bool(record.slipped_penalties)
         if lateness.doubt and (record.awaits_marking or any(record.scores.values())):
             about = lateness.doubt.about or record.work
             doubts.append(lateness.doubt.model_copy(update={"about": about}))
@@ -173,9 +176,10 @@ class Scorer:
             if comment["manual_comment"]:
                 record.marks[notebook].comments[cell] = comment["manual_comment"]
 
-    def _lateness(
+    def _enter_times(
         self, entry: SubmissionRows, record: Record, timestamp: datetime | None, memory: Memory
-    ) -> Lateness:
+    ) -> datetime | None:
+        """Returns the student's own due date."""
         student, row, due = record.student, entry.submission, self.ledger.due
         record.extension = self.deadlines.extension(student, due)
         # Formgrader calls work ungraded unless the gradebook's time is that of timestamp.txt.
@@ -186,8 +190,7 @@ class Scorer:
         record.timed_attempt = self.deadlines.timed_attempt(student, memory)
         memory.timestamp, memory.extension = timestamp, record.extension
         memory.handed_in, memory.timed_attempt = record.handed_in, record.timed_attempt
-        own_due = due + (extension or timedelta()) if due else None
-        return self.deadlines.settled_lateness(record, own_due, self.decisions)
+        return due + (extension or timedelta()) if due else None
 
     def _withdraw_scores(self, entry: SubmissionRows | None) -> None:
         """Scores of earlier work must not pass for those of the work that replaced it."""

@@ -102,6 +102,8 @@ class Record(Findings):
     mark_again: list[str] = []
     lateness: str = ""
     """A sentence for student and instructor, if the work was late."""
+    slipped_penalties: list[float] = []
+    """What the late penalty would be with one slip day spent, with two, and so on."""
     intake_notes: list[str] = []
     handed_in: datetime | None = None
     timed_attempt: str = ""

@@ -17,12 +17,17 @@ from autograder.store.course import Course
 from autograder.store.typed_values import (
     as_extension,
     as_share,
+    as_share_or_ignore,
+    as_span,
     as_time,
+    as_weight,
     as_zone,
     with_numbers,
 )
 
 _Time = Annotated[Any, BeforeValidator(as_time)]
+_Count = Annotated[int, Field(ge=0, le=100, strict=True)]
+_Weight = Annotated[float, BeforeValidator(as_weight)]
 # The course.toml of `course init` has tables for this homework, which a course need not keep.
 _EXAMPLE = "hw2_kmeans"
 _AS_GIVEN: list[dict[str, Any]] = [{}, {"limits": {"cell_seconds": 10}}]
@@ -30,6 +35,10 @@ _AS_GIVEN: list[dict[str, Any]] = [{}, {"limits": {"cell_seconds": 10}}]
 
 def _as_list(value: Any) -> Any:
     return value if type(value) is list else [value]
+
+
+def _for_all(value: Any) -> Any:
+    return with_numbers(value if isinstance(value, dict) else {"*": value})
 
 
 class _Table(BaseModel):
@@ -40,6 +49,17 @@ class LatePolicy(_Table):
     grace_minutes: float = Field(0, ge=0, le=10**6, strict=True)
     share_per_day: Annotated[float, BeforeValidator(as_share)] = 0
     cut_off_days: int | None = Field(None, ge=0, strict=True)
+
+
+class TermPolicy(_Table):
+    """How the homeworks add up. A homework is named, or matched by a pattern such as "hw*"."""
+
+    weights: Annotated[dict[str, _Weight], BeforeValidator(with_numbers)] = {}
+    drop_lowest: Annotated[dict[str, _Count], BeforeValidator(_for_all)] = {}
+    slip_days: _Count = 0
+    missing: Annotated[float | None, BeforeValidator(as_share_or_ignore)] = 0
+    """The share that missing work counts for. None leaves it out."""
+    extensions: dict[str, Annotated[timedelta, BeforeValidator(as_span)]] = {}
 
 
 class _Shared(_Table):
@@ -58,6 +78,7 @@ class _HomeworkTable(_Shared):
 class _File(_Shared):
     time_zone: Annotated[Any, BeforeValidator(as_zone)] = None
     assignments: dict[str, _HomeworkTable] = {}
+    term: Annotated[TermPolicy, BeforeValidator(with_numbers)] = TermPolicy()
 
 
 @dataclass(frozen=True)
@@ -72,6 +93,7 @@ class Settings:
     extensions: dict[str, datetime | timedelta]
     handed_in: dict[str, datetime]
     excused: list[str]
+    term: TermPolicy
     shared_folders: tuple[Path, ...] = ()
 
     def key(self, *parts: str) -> str:
@@ -93,7 +115,9 @@ def read_settings(course: Course, name: str) -> Settings:
     times = (own.due, own.extensions, own.handed_in)
     typed = (*file.shared_folders, *own.shared_folders)
     shared = tuple((course.root / Path(folder).expanduser()).resolve() for folder in typed)
-    return Settings(name, Limits(**limits), file.time_zone, policy, *times, own.excused, shared)
+    return Settings(
+        name, Limits(**limits), file.time_zone, policy, *times, own.excused, file.term, shared
+    )
 
 
 def _nbgraders_time_out(course: Course) -> dict[str, Any]:
@@ -127,7 +151,7 @@ def _read(course: Course) -> _File:
         if not course.path("source", name).is_dir():
             if name == _EXAMPLE and own.model_dump(exclude_defaults=True) in _AS_GIVEN:
                 continue
-            near = _did_you_mean(name, course.homework_names())
+            near = did_you_mean(name, course.homework_names())
             raise CannotRun(f"{where}: There is no such homework.{near}")
         times = [own.due, *own.extensions.values(), *own.handed_in.values()]
         if not file.time_zone and any(isinstance(t, datetime) and not t.tzinfo for t in times):
@@ -139,7 +163,10 @@ def _read(course: Course) -> _File:
 
 
 def _explain(error: Any) -> str:
-    place, fault = [str(part) for part in error["loc"]], error["msg"].removeprefix("Value error, ")
+    place, fault = (
+        [str(part) for part in error["loc"] if part != "*"],
+        error["msg"].removeprefix("Value error, "),
+    )
     if error["type"] != "extra_forbidden":
         return f"{'.'.join(place)}: {fault}."
     homes: dict[str, type[BaseModel]] = {
@@ -147,13 +174,14 @@ def _explain(error: Any) -> str:
         "under [assignments.NAME]": _HomeworkTable,
         "under [late]": LatePolicy,
         "under [limits]": Limits,
+        "under [term]": TermPolicy,
     }
-    known = {key: home for home, table in homes.items() for key in table.model_fields}
+    known = {key: home for home, table in reversed(homes.items()) for key in table.model_fields}
     key = place[-1]
-    advice = f" It goes {known[key]}." if key in known else _did_you_mean(key, list(known))
+    advice = f" It goes {known[key]}." if key in known else did_you_mean(key, list(known))
     return f"{'.'.join(place)}: There is no such setting.{advice}"
 
 
-def _did_you_mean(typed: str, known: list[str]) -> str:
+def did_you_mean(typed: str, known: list[str]) -> str:
     near = get_close_matches(typed.lower(), known, n=1)
     return f" Did you mean {near[0]}?" if near else ""

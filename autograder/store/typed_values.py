@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo
 from autograder.store.times import EXAMPLE, place_named, read_time
 
 _SPAN = re.compile(r"\+?\s*(\d{1,4}(?:[.,]\d+)?)\s*(day|hour|week)s?", re.IGNORECASE)
+_PERCENTAGE = re.compile(r"(\d+(?:[.,]\d+)?)\s*%")
 
 
 def as_time(value: Any) -> datetime:
@@ -24,15 +25,39 @@ def as_time(value: Any) -> datetime:
 
 
 def as_extension(value: Any) -> datetime | timedelta:
-    if isinstance(value, str) and (span := _SPAN.fullmatch(value.strip())):
-        return timedelta(**{f"{span[2].lower()}s": float(span[1].replace(",", "."))})
+    if _SPAN.fullmatch(str(value).strip()):
+        return as_span(value)
     if isinstance(value, int | float):
         raise ValueError(f'Give the unit, as in "{value} days", or the new due date')
     return as_time(value)
 
 
+def as_span(value: Any) -> timedelta:
+    if span := _SPAN.fullmatch(str(value).strip()):
+        return timedelta(**{f"{span[2].lower()}s": float(span[1].replace(",", "."))})
+    raise ValueError('Give a span, such as "2 days" or "12 hours"')
+
+
+def as_weight(value: Any) -> float:
+    """Only the ratios count, so "60%" is 60."""
+    if isinstance(value, str) and (found := _PERCENTAGE.fullmatch(value.strip())):
+        value = float(found[1].replace(",", "."))
+    if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value <= 10**6:
+        raise ValueError('Give a number from 0 up, such as 2 or "60%"')
+    return value
+
+
+def as_share_or_ignore(value: Any) -> float | None:
+    if str(value).strip().lower() == "ignore":
+        return None
+    try:
+        return as_share(value)
+    except ValueError as fault:
+        raise ValueError(f'{fault}, or "ignore" to leave missing work out') from None
+
+
 def as_share(value: Any) -> float:
-    if isinstance(value, str) and (found := re.fullmatch(r"(\d+(?:[.,]\d+)?)\s*%", value.strip())):
+    if isinstance(value, str) and (found := _PERCENTAGE.fullmatch(value.strip())):
         value = float(found[1].replace(",", ".")) / 100
     if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value <= 1:
         raise ValueError('Give a share from 0 to 1, such as 0.1, or "10%"')

@@ -30,7 +30,7 @@ def whose(label: str, text: str = "") -> Doubt:
 
 def owners_named(homework: Homework, text: str) -> str:
     """The choice to store for what was typed: students' ids, or "nobody"."""
-    return _choice(text, _known(homework))
+    return _choice(text, everyone_known(homework))
 
 
 def students_in(choice: str) -> list[str]:
@@ -53,7 +53,7 @@ def are_choices(table: Table) -> bool:
 
 def read_choices(homework: Homework, table: Table, imported: Imported) -> dict[str, list[str]]:
     """The owners of each piece of work whose row is filled in."""
-    places, known = places_in(table.header), _known(homework)
+    places, known = places_in(table.header), everyone_known(homework)
     labels = {folded(label): label for label in imported.work}
     chosen: dict[str, list[str]] = {}
     for line, cells in table.rows.items():
@@ -69,7 +69,7 @@ def read_choices(homework: Homework, table: Table, imported: Imported) -> dict[s
     return chosen
 
 
-def _known(homework: Homework) -> Directory:
+def everyone_known(homework: Homework) -> Directory:
     by_hand = {student: Member() for student in homework.students_who_submitted()}
     listed = load(homework, Register).members | load(homework, Imported).participants
     return Directory(by_hand | listed)

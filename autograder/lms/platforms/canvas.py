@@ -6,12 +6,15 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 
+from pydantic import AwareDatetime, BaseModel, TypeAdapter, ValidationError
+
+from autograder.files.errors import CannotRun
 from autograder.files.people import spellings, squeezed
 from autograder.lms.archives import Entry
 from autograder.lms.csv_tables import Table
 from autograder.lms.models import Imported, Member, Row, Sender, Sheet, Work
 from autograder.lms.numbers import is_same_grade
-from autograder.lms.platforms.interface import Address, Column, Piece, Platform, Sorted
+from autograder.lms.platforms.interface import Address, Column, HandIn, Piece, Platform, Sorted
 from autograder.lms.students.directory import Directory
 from autograder.lms.students.match_sender import Owners, Ruling
 from autograder.store.homework import Homework
@@ -23,6 +26,18 @@ _IDENTITY = (
 )
 _POINTS = "pointspossible"
 _TEST_NAMES = ("studenttest", "teststudent")
+
+
+class _File(BaseModel):
+    id: int
+
+
+class _Submission(BaseModel, coerce_numbers_to_str=True):
+    """As its API lists one. Whoever has handed nothing in has no time."""
+
+    user_id: str
+    submitted_at: AwareDatetime | None = None
+    attachments: list[_File] | None = None
 
 
 class CanvasOwners(Owners):
@@ -134,6 +149,30 @@ class Canvas(Platform):
         certain = {(r[0].sender.name, *r[0].sender.ids) for r in readings if len(r) == 1}
         pieces = [_choose(options, certain, known) for options in readings]
         return Sorted(pieces, [entry for entry in entries if not fits(entry.path)])
+
+    def read_times(self, text: str, file: str) -> list[HandIn] | None:
+        # Some sites put this guard before what a browser asks of the API.
+        if not (listing := text.strip().removeprefix("while(1);")).startswith(("[", "{")):
+            return None
+        try:
+            submissions = TypeAdapter(list[_Submission]).validate_json(listing)
+        except ValidationError as error:
+            first = error.errors()[0]
+            fault = " ".join([*map(str, first["loc"][-1:]), f"({first['msg']})"])
+            raise CannotRun(
+                f"{file} is not Canvas's list of submissions: {fault}. "
+                "Log in, and save each page of the list as a file of its own."
+            ) from None
+        return [
+            HandIn(
+                Member(ids={"canvas": one.user_id}),
+                one.submitted_at,
+                f"{file}, user {one.user_id}",
+                max((attachment.id for attachment in one.attachments or ()), default=None),
+            )
+            for one in submissions
+            if one.submitted_at
+        ]
 
     def present_grade(self, cell: str) -> str:
         return "" if cell.upper() == "N/A" else super().present_grade(cell)

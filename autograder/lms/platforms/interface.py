@@ -44,6 +44,18 @@ class Sorted:
 
 
 @dataclass(frozen=True)
+class HandIn:
+    """When someone handed in."""
+
+    person: Member
+    time: datetime
+    place: str
+    """Where that stands, for a message."""
+    serial: int | None = None
+    """That of the attempt, if it is known."""
+
+
+@dataclass(frozen=True)
 class Column:
     """A column of grades in a gradebook export."""
 
@@ -142,6 +154,10 @@ class Platform:
             )
         sender = Sender(lms=self.name, ids=[part["id"]], name=part.get("name", ""))
         return Piece(sender, entry, part["path"], time=time, return_to=return_to)
+
+    def read_times(self, text: str, file: str) -> list[HandIn] | None:
+        """From its own list of a homework's submissions. None if this is no such list."""
+        return None
 
     def check_senders(self, sheet: Sheet, senders: list[Sender]) -> None:
         """Refuse a worksheet that is not of the homework which these senders handed in."""
