@@ -37,7 +37,8 @@ AskReference = Callable[[str, tuple[Any, ...]], Any]
 @dataclass(frozen=True)
 class Call:
     name: str
-    arguments: tuple[Any, ...]
+    arguments: Any
+    """A tuple, or the `Encoded` form of one."""
     banned: Sequence[str]
     stand_ins: Mapping[str, bool]
     """Earlier exercises to replace by their reference; True where it should return lists."""
@@ -60,6 +61,19 @@ class Outcome:
 
 def call_answer(namespace: dict[str, Any], call: Call, ask: AskReference) -> Outcome:
     """Call the function that `namespace` holds, on fresh copies of the arguments."""
+    return decoded(call_for_the_wire(namespace, call, ask))
+
+
+def decoded(outcome: Outcome) -> Outcome:
+    """With a plain value in place of its encoded one."""
+    try:
+        return replace(outcome, value=codec.copy(outcome.value))
+    except ValueError as error:
+        return replace(outcome, kind="raised", value=None, detail=f"ValueError: {error}"[:400])
+
+
+def call_for_the_wire(namespace: dict[str, Any], call: Call, ask: AskReference) -> Outcome:
+    """As `call_answer`, but the value is left encoded."""
     if not callable(namespace.get(call.name)):
         return Outcome("undefined")
     outcome = _call_once(namespace, call, ask)
@@ -89,8 +103,8 @@ def _call_once(namespace: dict[str, Any], call: Call, ask: AskReference) -> Outc
         answer.__module__, answer.__name__, answer.__qualname__ = "__main__", name, name
         return answer
 
-    function, arguments = namespace[call.name], codec.copy(call.arguments)
-    given = codec.fingerprint(arguments)
+    given = codec.snapshot(call.arguments)
+    function, arguments = namespace[call.name], codec.copy(given)
     stand_ins = {name: stand_in(name, as_lists) for name, as_lists in call.stand_ins.items()}
     printed = _FirstCharacters()
     try:
@@ -103,8 +117,8 @@ def _call_once(namespace: dict[str, Any], call: Call, ask: AskReference) -> Outc
             watch,
         ):
             result = put_to_work(function, *arguments) if call.of_a_class else function(*arguments)
-        changed = codec.fingerprint(arguments) != given
-        outcome = Outcome("returned", codec.copy(result), changed_inputs=changed)
+        changed = given.differs_from(arguments)
+        outcome = Outcome("returned", codec.snapshot(result), changed_inputs=changed)
     except KeyboardInterrupt:
         raise
     except BaseException as error:

@@ -4,6 +4,7 @@
 an object that claims to equal everything arrives as a mere `Opaque`.
 """
 
+import marshal
 import math
 import sys
 from collections.abc import Iterable, KeysView, Mapping, ValuesView
@@ -32,6 +33,20 @@ class Opaque:
     description: str
 
 
+@dataclass(frozen=True)
+class Encoded:
+    """A value as it once was. It can stand for the value here, which saves encoding it again."""
+
+    data: Any
+    size: int = 0
+
+    def differs_from(self, value: Any) -> bool:
+        data = encode(value)
+        # Equal bytes are the quick way to say no. Version 2 is blind to what is shared.
+        is_same = marshal.dumps(data, 2) == marshal.dumps(self.data, 2)
+        return not is_same and repr(data) != fingerprint(copy(self))
+
+
 class _TooBig(Exception):
     pass
 
@@ -51,6 +66,9 @@ class _Encoder:
             self.spend(len(value), depth)
         if type(value) in _AS_THEY_ARE or (type(value) is int and abs(value) < 2**63):
             return value
+        if type(value) is Encoded:
+            self.spend(value.size - 1, depth)
+            return value.data
         if isinstance(value, np.ndarray):
             return self._visit_array(np.asarray(value), depth)
         for tag, container in _CONTAINERS.items():
@@ -97,10 +115,15 @@ class _Encoder:
 
 def encode(value: Any, max_items: int = MAX_ITEMS) -> Any:
     """Describe a value with JSON's types alone."""
+    return snapshot(value, max_items).data
+
+
+def snapshot(value: Any, max_items: int = MAX_ITEMS) -> Encoded:
+    encoder = _Encoder(max_items)
     try:
-        return _Encoder(max_items).visit(value, 0)
+        return Encoded(encoder.visit(value, 0), max_items - encoder.room)
     except (_TooBig, OverflowError):
-        return {"opaque": f"a value of over {max_items:,} items or {MAX_DEPTH} levels"}
+        return Encoded({"opaque": f"a value of over {max_items:,} items or {MAX_DEPTH} levels"})
 
 
 def size(value: Any) -> int:

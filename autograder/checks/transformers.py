@@ -41,12 +41,14 @@ def result_of(solution: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
 def put_to_work(build: Any, settings: dict[str, Any], X: Any, y: Any, X_new: Any) -> dict[str, Any]:
     from sklearn.base import clone
 
+    training, new_rows = codec.snapshot((X, y)), codec.snapshot(X_new)
+
     def fitted(model: Any) -> Any:
-        model.fit(*codec.copy((X, y)))
+        model.fit(*codec.copy(training))
         return model
 
     def applied(model: Any) -> Any:
-        return codec.copy(model.transform(X_new.copy()))
+        return codec.snapshot(model.transform(X_new.copy()))
 
     def refitted() -> Any:
         model = build(**codec.copy(settings))
@@ -54,13 +56,14 @@ def put_to_work(build: Any, settings: dict[str, Any], X: Any, y: Any, X_new: Any
             model.fit(X_new.copy(), _stretched(y, X_new))
         return applied(fitted(model))
 
-    given = codec.copy((X, y, X_new))
-    before = codec.fingerprint(given)
+    learnt_from, transformed = codec.copy(training), codec.copy(new_rows)
     model = build(**codec.copy(settings))
-    returned = model.fit(*given[:2])
-    changed_by = "fit" if codec.fingerprint(given) != before else ""
-    table = codec.copy(model.transform(given[2]))
-    if not changed_by and codec.fingerprint(given) != before:
+    returned = model.fit(*learnt_from)
+    changed_by = "fit" if training.differs_from(learnt_from) else ""
+    table = codec.copy(model.transform(transformed))
+    if not changed_by and (
+        new_rows.differs_from(transformed) or training.differs_from(learnt_from)
+    ):
         changed_by = "transform"
     keeps_rows = codec.is_pandas(table, "DataFrame") and table.index.equals(X_new.index)
     return {
@@ -86,7 +89,7 @@ def _in_other_company(model: Any, X: Any, X_new: Any) -> list[Any]:
         with suppress(Exception):  # An error here shows no leak.
             result = model.transform(batch.copy())
             if result.index.equals(batch.index):
-                results.append(codec.copy(result.iloc[:count].set_axis(X_new.index[:count])))
+                results.append(codec.snapshot(result.iloc[:count].set_axis(X_new.index[:count])))
     return results
 
 

@@ -4,11 +4,12 @@ import copy
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from autograder.checks import codec
-from autograder.checks.calling import Call, Outcome
+from autograder.checks.calling import Call, Outcome, decoded
 from autograder.checks.exercise import Function
 from autograder.checks.stand_ins import run_reference
 from autograder.files.source_code import defined_functions, definitions_only
@@ -16,7 +17,7 @@ from autograder.sandbox.launchers import Launcher
 from autograder.sandbox.limits import MB, Limits
 from autograder.sandbox.replies import STOPPED, CallReply, CellError, CellRun, Reply
 from autograder.sandbox.scratch import Files
-from autograder.sandbox.worker_handle import CRASHED, Crashed, Responder, Stopped, WorkerHandle
+from autograder.sandbox.worker_handle import Crashed, Responder, Stopped, WorkerHandle
 
 Message = dict[str, Any]
 
@@ -55,6 +56,25 @@ class _Step:
     @property
     def source(self) -> str:
         return str(self.message.get("source", ""))
+
+
+@dataclass(eq=False)
+class _Same:
+    """A key that equals only another for the very same object."""
+
+    value: Any
+
+    def __hash__(self) -> int:
+        return id(self.value)
+
+    def __eq__(self, other: Any) -> bool:
+        return self.value is other.value
+
+
+@lru_cache(maxsize=2048)
+def _encoded_once(arguments: _Same) -> codec.Encoded:
+    """A case's arguments never change, and are sent to every submission."""
+    return codec.snapshot(arguments.value)
 
 
 class Session:
@@ -155,6 +175,7 @@ class Session:
             other.end_worker()
 
     def call(self, snapshot: str, call: Call) -> Outcome:
+        call = replace(call, arguments=_encoded_once(_Same(call.arguments)))
         used: set[str] = set()
 
         def respond(question: Message) -> Message:
@@ -169,16 +190,14 @@ class Session:
             except Exception as error:
                 return {"error": str(error)}
 
-        inputs = codec.encode(call.arguments)
+        inputs = call.arguments.data
         request = vars(call) | {"op": "call", "snapshot": snapshot, "arguments": inputs}
         try:
             reply = self._ask(request, CallReply, respond)
-            value = codec.decode(reply.value)
         except Stopped as stopped:
             return Outcome("stopped", detail=str(stopped), stand_ins_used=frozenset(used))
-        except ValueError:
-            return Outcome("stopped", detail=CRASHED)
-        return Outcome(**vars(reply) | {"value": value}, stand_ins_used=frozenset(used))
+        fields = vars(reply) | {"value": codec.Encoded(reply.value)}
+        return decoded(Outcome(**fields, stand_ins_used=frozenset(used)))
 
     def leave_folder(self) -> Path | None:
         """End the worker, and give its folder to the caller, who is to remove it."""

@@ -18,7 +18,7 @@ import numpy as np
 import psutil
 
 from autograder.checks import codec
-from autograder.checks.calling import Call, call_answer
+from autograder.checks.calling import Call, call_for_the_wire
 from autograder.checks.tripwires import tripwires
 from autograder.sandbox.scratch_layout import FOLDERS, HOME, TEMP, WORK
 from autograder.sandbox.worker.cell_outputs import CellRecord
@@ -94,11 +94,11 @@ class Worker:
     def call(self, snapshot: str, arguments: Any, **fields: Any) -> dict[str, Any]:
         self._restore(snapshot)
         record = self._shell.recorder.record = CellRecord(0)  # The call keeps its own output.
-        call = Call(arguments=codec.decode(arguments), **fields)
+        call = Call(arguments=codec.Encoded(arguments), **fields)
         tripwires.lay(call.banned)
         self._shell.refusals.forget()
         with self._stand_ins.allowing(call.stand_ins):
-            outcome = call_answer(self._shell.user_ns, call, self._stand_ins.ask)
+            outcome = call_for_the_wire(self._shell.user_ns, call, self._stand_ins.ask)
         reply = vars(outcome) | {"value": codec.encode(outcome.value)}
         if self._shell.streams:
             self._shell.streams.read_pipes()
