@@ -5,19 +5,29 @@ from typing import Annotated
 
 import typer
 
+from autograder.cli.arguments import open_course
 from autograder.cli.terminal import NEEDS_ATTENTION, errors_in_one_line, progress_bar, say
+
+Fresh = Annotated[
+    bool, typer.Option("--fresh", help="Run every lesson, even one whose inputs are unchanged.")
+]
 
 
 def site(
     folder: Annotated[
         Path, typer.Argument(metavar="DIR", help="A new folder, or an earlier site's.")
     ],
+    homework: Annotated[
+        bool, typer.Option("--with-homework", help="Put released homework in the download too.")
+    ] = False,
+    fresh: Fresh = False,
 ) -> None:
     """Build the lessons, with their outputs, and the manual as a static web site."""
-    from autograder.publish.site.build import build_site
-
     with errors_in_one_line(), progress_bar("Running the lessons") as progress:
-        built = build_site(Path(), folder, progress)
+        course = open_course()
+        from autograder.publish.site.build import build_site
+
+        built = build_site(course, folder, progress, with_homework=homework, fresh=fresh)
     # The rest of the site comes with the package, and is not the reader's to mend.
     for link in built.lost_links:
         if link.page.startswith("lectures/"):

@@ -10,7 +10,7 @@ from traitlets.config import Config
 from autograder.files.errors import CannotRun
 from autograder.homework.solution_markers import marking_faults
 from autograder.publish.clean_lessons import require_unanswered
-from autograder.publish.site.lessons import find_lessons
+from autograder.publish.lessons.reading import find_lessons
 from tests.support.courses import ROOT, assert_refused, run_course, run_program
 from tests.support.plain_course import graded_cell, solution, write_notebook
 

@@ -10,7 +10,7 @@ import nbformat
 from filelock import FileLock
 from nbclient import NotebookClient
 
-from autograder.publish.site.kernels import new_kernel
+from autograder.publish.lessons.kernels import new_kernel
 
 LECTURES = Path(__file__).parents[2] / "lectures"
 LESSONS = sorted(p for p in LECTURES.rglob("*.ipynb") if ".ipynb_checkpoints" not in p.parts)

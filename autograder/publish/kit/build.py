@@ -28,12 +28,18 @@ def make_kit(course: Course, folder: Path) -> Kit:
         if folder.resolve().is_relative_to(source.resolve()):
             raise CannotRun(f"The kit cannot lie in {course.shown(source)}/. Name another folder.")
     with course.locked():
-        released = [homework for homework in every if any(homework.path("release").glob("*.ipynb"))]
-        names = [homework.name for homework in released]
-        if released:
-            with course.gradebook() as gradebook:
-                for homework in released:
-                    screen_release(homework, gradebook)
+        names = screen_homework(course)
         screen_lessons(course)
         tracked = lessons_in_git(folder)
         return Kit(names, place(folder, tracked | kit_files(course, names)), not tracked)
+
+
+def screen_homework(course: Course) -> list[str]:
+    """The names of the homework that the whole class may have. Call it with the course locked."""
+    every = Homework.all_in(course)
+    released = [homework for homework in every if any(homework.path("release").glob("*.ipynb"))]
+    if released:
+        with course.gradebook() as gradebook:
+            for homework in released:
+                screen_release(homework, gradebook)
+    return [homework.name for homework in released]

@@ -12,7 +12,6 @@ from autograder.checks.handouts.manifest import (
     FETCH_PAGE,
     HANDOUTS,
     HOMEWORK,
-    LECTURES,
     START_PAGE,
     visible_files,
 )
@@ -20,6 +19,7 @@ from autograder.checks.verdict import templates
 from autograder.files.layout import our_packages
 from autograder.homework.sources import read_notebook
 from autograder.publish.clean_lessons import clear_outputs
+from autograder.publish.syllabus import course_title, lecture_files
 from autograder.store.course import Course
 
 Files = dict[str, bytes]
@@ -34,13 +34,13 @@ _LIBRARIES = """
 
 
 def kit_files(course: Course, homework: list[str]) -> Files:
-    files = dict(_code()) | dict(_set_up())
+    files = dict(_code()) | dict(_set_up(course_title(course.root)))
     files[FETCH_PAGE] = (Path(__file__).parent / "templates/fetch.ipynb").read_bytes()
-    folders = {LECTURES: course.root / LECTURES}
-    folders |= {f"{HOMEWORK}/{name}": course.path("release", name) for name in homework}
-    for place, folder in folders.items():
-        for name, file in visible_files(folder).items():
-            files[f"{HANDOUTS}/{place}/{name}"] = _handed_out(file, f"{place}/{name}")
+    handouts = lecture_files(course.root)
+    for name in homework:
+        released = visible_files(course.path("release", name))
+        handouts |= {f"{HOMEWORK}/{name}/{path}": file for path, file in released.items()}
+    files |= {f"{HANDOUTS}/{path}": _handed_out(file, path) for path, file in handouts.items()}
     return dict(sorted(files.items()))
 
 
@@ -63,11 +63,12 @@ def _code() -> Iterator[tuple[str, bytes]]:
         )
 
 
-def _set_up() -> Iterator[tuple[str, bytes]]:
+def _set_up(title: str) -> Iterator[tuple[str, bytes]]:
     ours = metadata.distribution(_DISTRIBUTION)
     wanted = {Requirement(line).name.replace("_", "-"): line for line in ours.requires or ()}
     libraries = {name: wanted[name.replace("_", "-")] for name in _LIBRARIES.split()}
     values = {
+        "title": title,
         "fetch_page": FETCH_PAGE,
         "start_page": START_PAGE,
         "version": ours.version,

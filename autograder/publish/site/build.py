@@ -1,25 +1,33 @@
 """Run the lessons, hand them to Sphinx, and publish the result only when it is whole."""
 
+import json
 import re
 import subprocess
 import sys
-from collections.abc import Callable
-from dataclasses import dataclass
-from importlib.util import find_spec
+from contextlib import suppress
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
-
-import nbformat
+from zipfile import ZipFile
 
 from autograder.files.errors import CannotRun
-from autograder.publish.site.lessons import find_lessons
-from autograder.publish.site.links import LostLink, mend_links
-from autograder.publish.site.placing import publish, require_site_folder
-from autograder.publish.site.running import run_lessons
-from autograder.publish.site.sources import write_sources
-from autograder.store.configuration import read_configuration
+from autograder.files.hashing import digest, file_digest
+from autograder.files.layout import our_packages
+from autograder.files.litter import files_in
+from autograder.files.writing import write_whole
+from autograder.files.zips import UNREADABLE_ZIP, zipped
+from autograder.publish.lessons.keeping import KEPT, installation
+from autograder.publish.lessons.reading import find_lessons
+from autograder.publish.lessons.running import Progress, run_lessons
+from autograder.publish.pages.extra import MATHJAX, require_extra
+from autograder.publish.pages.links import LostLink, mend_links, read_pages
+from autograder.publish.pages.placing import publish, require_folder
+from autograder.publish.site.download import download
+from autograder.publish.site.search import write_index
+from autograder.publish.site.sources import DOWNLOAD, write_sources
+from autograder.publish.syllabus import course_title
+from autograder.store.course import Course
 
-_EXTRA = ("sphinx", "myst_nb", "furo", "sphinx-mathjax-offline")
 # The line numbers that Sphinx gives in a notebook mean nothing to its author.
 _WARNING = re.compile(r"^(.+?)[:\d]*: (?:WARNING|ERROR): (.+?)(?: \[\S+\])?$", re.MULTILINE)
 _SPHINX_PROJECT = Path(__file__).parent / "project"
@@ -33,32 +41,54 @@ class Site:
 
 
 def build_site(
-    course: Path, folder: Path, progress: Callable[[int, int], None] = lambda done, total: None
+    course: Course,
+    folder: Path,
+    progress: Progress,
+    *,
+    with_homework: bool = False,
+    fresh: bool = False,
 ) -> Site:
-    read_configuration(course)  # It refuses a folder that is no course.
-    if missing := [name for name in _EXTRA if find_spec(name) is None]:
-        raise CannotRun(
-            f"Building the site needs {', '.join(missing)}. Install the site extra: "
-            "run `pip install '.[site]'` in the course's repository."
-        )
-    require_site_folder(folder)
-    lessons = find_lessons(course)
-    runs = run_lessons(course, lessons, progress)
+    require_extra("sphinx", "myst_nb", "furo", MATHJAX)
+    require_folder(folder, "site")
+    lessons = find_lessons(course.root)
+    runs = run_lessons(course.root, lessons, progress, fresh=fresh)
     with TemporaryDirectory() as name:
         scratch = Path(name).resolve()
         sources, built = scratch / "sources", scratch / "html"
-        write_sources(sources, course, lessons, runs)
-        warnings = _run_sphinx(sources, built)
+        write_whole(built / DOWNLOAD, download(course, lessons, runs, with_homework))
+        write_sources(sources, course.root, lessons, [run.notebook for run in runs])
+        site = _pages(sources, built, course_title(course.root), course.root / KEPT / "site.zip")
         for lesson in lessons:
-            nbformat.write(lesson.notebook, built / lesson.path)
-        lost_links = mend_links(built)
-        publish(built, folder)
-    return Site(lost_links, warnings)
+            write_whole(built / lesson.path, json.dumps(lesson.notebook, indent=1))
+        publish(built, folder, "site")
+    return site
 
 
-def _run_sphinx(sources: Path, built: Path) -> list[str]:
+def _pages(sources: Path, built: Path, title: str, kept: Path) -> Site:
+    """The last build's pages, if they came from the same sources and code, or else new ones."""
+    key = digest(title, installation(*our_packages()), _contents(sources))
+    with suppress(*UNREADABLE_ZIP, KeyError), ZipFile(kept) as archive:
+        found = json.loads(archive.read(key))
+        archive.extractall(built, [name for name in archive.namelist() if name != key])
+        return Site([LostLink(**link) for link in found["lost_links"]], found["warnings"])
+    warnings = _run_sphinx(sources, built, title)
+    pages = read_pages(built)
+    site = Site(mend_links(built, pages), warnings)
+    write_index(built, pages)
+    files = {path: (built / path).read_bytes() for path in _contents(built) if path != DOWNLOAD}
+    with suppress(OSError):
+        write_whole(kept, zipped([(key, json.dumps(asdict(site))), *files.items()]))
+    return site
+
+
+def _contents(folder: Path) -> dict[str, str]:
+    return {f.relative_to(folder).as_posix(): file_digest(f) for f in sorted(files_in(folder))}
+
+
+def _run_sphinx(sources: Path, built: Path, title: str) -> list[str]:
     """In a process of its own, since it imports all of course_lib and changes docutils for good."""
     options = ["--quiet", "--no-color", "--conf-dir", _SPHINX_PROJECT, "--doctree-dir", "doctrees"]
+    options += [f"-Dproject={title}", f"-Dhtml_title={title}", f"-Adownload={DOWNLOAD}"]
     sphinx = subprocess.run(
         [sys.executable, "-m", "sphinx", *map(str, [*options, sources, built])],
         cwd=sources.parent,

@@ -1,23 +1,27 @@
 """Lay out what Sphinx reads. Paths are those of the repository, so that relative links hold."""
 
+import json
 import shutil
 from importlib.resources import files
 from pathlib import Path
 
-import nbformat
 from nbformat import NotebookNode
 
+from autograder.checks.handouts.manifest import START_PAGE
 from autograder.files.layout import material_folder
-from autograder.publish.site.lessons import Lesson
-from autograder.publish.site.outputs import fit_to_page
-from autograder.publish.site.rendering import render
+from autograder.publish.lessons.outputs import fit_to_page, html_output, is_unattempted
+from autograder.publish.lessons.reading import Lesson
+from autograder.publish.rendering import render
+from autograder.publish.syllabus import course_title, lecture_files
+
+DOWNLOAD = "lessons.zip"
 
 _PAGES_BY_READER = {
     "For students": "students topics glossary",
     "For instructors": """
-        grading marking kit lms settings report doubts similarity
+        teaching grading marking kit lms settings report doubts similarity
         writing-homework declared-checks verify nbgrader
-        nbgrader-courses exchange site cluster gradescope
+        nbgrader-courses exchange site slides cluster gradescope
         promises limits speed
     """,
     "For lesson authors": "writing-lessons",
@@ -26,20 +30,36 @@ _PAGES_BY_READER = {
 _PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp")
 _LIBRARY = "course_lib"
 _DATA_CREDITS = "datasets/README.md"
-# It holds the answers to the lessons' exercises and quizzes.
-_NOT_IN_REFERENCE = ("exercises",)
+# They hold the answers to the lessons' exercises, quizzes and problems.
+_NOT_IN_REFERENCE = ("exercises", "problems")
 
 
 def write_sources(
     folder: Path, course: Path, lessons: list[Lesson], runs: list[NotebookNode]
 ) -> None:
     for lesson, run in zip(lessons, runs, strict=True):
-        _write(folder / lesson.path, nbformat.writes(fit_to_page(lesson, run)))
-    _copy_pictures(course / "lectures", folder / "lectures")
+        _write(folder / lesson.path, json.dumps(_page(lesson, run)))
+    _copy_pictures(course, folder)
     index = render(
-        "index.md", lessons=lessons, manual=_write_manual(folder), library=_write_reference(folder)
+        "site/index.md",
+        course=course_title(course),
+        download=DOWNLOAD,
+        start=START_PAGE,
+        lessons=lessons,
+        manual=_write_manual(folder),
+        library=_write_reference(folder),
     )
     _write(folder / "index.md", index)
+
+
+def _page(lesson: Lesson, run: NotebookNode) -> NotebookNode:
+    page = fit_to_page(lesson, run)
+    download = "../" * lesson.path.count("/") + DOWNLOAD
+    invitation = html_output("site/exercise.html", download=download)
+    for cell in page.cells:
+        if cell.cell_type == "code":
+            cell.outputs = [invitation if is_unattempted(o) else o for o in cell.outputs]
+    return page
 
 
 def _write_manual(folder: Path) -> dict[str, list[str]]:
@@ -66,17 +86,17 @@ def _write_reference(folder: Path) -> list[str]:
             module = ".".join([_LIBRARY, *parts]).removesuffix(".__init__")
             pages.setdefault(parts[0], []).append(module)
     for name, modules in pages.items():
-        _write(folder / _LIBRARY / f"{name}.rst", render("module.rst", modules=modules))
-    _write(folder / _LIBRARY / "index.md", render("reference.md", names=pages))
+        _write(folder / _LIBRARY / f"{name}.rst", render("site/module.rst", modules=modules))
+    _write(folder / _LIBRARY / "index.md", render("site/reference.md", names=pages))
     _write(folder / _LIBRARY / _DATA_CREDITS, (library / _DATA_CREDITS).read_text(encoding="utf-8"))
     return [f"{_LIBRARY}/index", f"{_LIBRARY}/{_DATA_CREDITS}"]
 
 
-def _copy_pictures(source: Path, target: Path) -> None:
+def _copy_pictures(course: Path, target: Path) -> None:
     """Sphinx publishes only those that a page shows."""
-    for file in source.rglob("*"):
-        if file.suffix.lower() in _PICTURES and file.is_file():
-            copy = target / file.relative_to(source)
+    for path, file in lecture_files(course).items():
+        if file.suffix.lower() in _PICTURES:
+            copy = target / path
             copy.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(file, copy)
 

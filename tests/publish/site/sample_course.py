@@ -21,6 +21,8 @@ and [a book](https://example.org/book.md).
 
 ## Pictures
 
+Read on.<span class="notebook-only"> Press Shift+Enter.</span>
+
 ![beside](dot.png) ![pasted](attachment:dot.png) ![elsewhere](https://example.org/dot.png)
 """
 _WIDGETS = """
@@ -42,10 +44,11 @@ interact(lambda side=7: print("area", side * side));
 
 def write_course(folder, lessons):
     """`lessons` gives the cells for each path under lectures/. A string is a code cell."""
-    (folder / "lectures/labs").mkdir(parents=True)
+    (folder / "lectures").mkdir(parents=True)
     (folder / "nbgrader_config.py").touch()
     for path, cells in lessons.items():
         cells = [new_code_cell(cell) if isinstance(cell, str) else cell for cell in cells]
+        (folder / "lectures" / path).parent.mkdir(exist_ok=True)
         nbformat.write(new_notebook(cells=cells), folder / "lectures" / path)
     return folder
 
@@ -59,10 +62,18 @@ def write_sample_course(folder):
         _WIDGETS,
         'def split(u, v):\n    raise NotImplementedError()\n\n\ncheck("split")',
         _OTHER_WIDGET,
-        new_code_cell("print(open('beside.txt').read())", outputs=[stale]),
+        new_code_cell("print(open('beside' + '.txt').read())", outputs=[stale]),
     ]
-    lab = [new_markdown_cell("## 2. What's next?\n\nBack to [arrows](../01_arrows.ipynb).")]
-    write_course(folder, {"01_arrows.ipynb": arrows, "labs/a lab.ipynb": lab})
+    lab = [
+        new_markdown_cell(
+            "## 2. What's next?\n\nFrom the quokka burrow to [arrows](../01_arrows.ipynb)."
+        )
+    ]
+    others = {
+        path: [new_markdown_cell("# A")] for path in ("problems/arrows.ipynb", "drafts/a.ipynb")
+    }
+    write_course(folder, {"01_arrows.ipynb": arrows, "labs/a lab.ipynb": lab, **others})
+    (folder / "lectures/my notes.txt").write_text("no lesson uses this")
     (folder / "lectures/dot.png").write_bytes(dot.getvalue())
     (folder / "lectures/beside.txt").write_text("read from the lesson's folder")
     return folder

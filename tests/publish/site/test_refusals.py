@@ -2,16 +2,19 @@
 
 import re
 import sys
+from functools import partial
 
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from autograder.files.errors import CannotRun
+from autograder.publish.pages import placing
 from autograder.publish.site import sources
-from autograder.publish.site.placing import MANIFEST, publish
 from tests.publish.site.reading import homework_solutions, leaked_solutions
 from tests.publish.site.sample_course import write_course
 from tests.support.courses import ROOT, assert_refused, run_course
+
+publish = partial(placing.publish, kind="site")
 
 
 def write_files(folder, files):
@@ -22,7 +25,7 @@ def write_files(folder, files):
 
 
 def contents(folder):
-    files = (file for file in folder.rglob("*") if file.is_file() and file.name != MANIFEST)
+    files = (file for file in folder.rglob("*") if file.is_file() and file.name != ".course-site")
     return {file.relative_to(folder).as_posix(): file.read_text() for file in files}
 
 
@@ -114,4 +117,6 @@ def test_the_scan_for_solutions_finds_them(tmp_path):
         tmp_path, {"a.ipynb": (ROOT / "assignments/hw2_kmeans/hw2_kmeans.ipynb").read_text()}
     )
     assert ("hw2_kmeans", "lloyd") in leaked_solutions(tmp_path)
-    assert len({homework for homework, _ in homework_solutions()}) == 7
+    assert len({name for name, _ in homework_solutions() if name.startswith("hw")}) == len(
+        list(ROOT.glob("assignments/hw*"))
+    )

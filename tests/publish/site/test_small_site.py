@@ -1,5 +1,9 @@
 """One site of two short lessons, with the real reference and manual."""
 
+import os
+import shutil
+import subprocess
+import sys
 from functools import partial
 
 import nbformat
@@ -7,6 +11,9 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from autograder.checks.handouts.manifest import visible_files
+from autograder.publish.lessons import running
+from autograder.publish.site import build
 from tests.browser.lab_page import middle_of
 from tests.publish.site.reading import Visit, broken_addresses, leaked_solutions, parsed
 from tests.publish.site.sample_course import write_sample_course
@@ -53,7 +60,7 @@ def test_links_lead_to_pages_and_the_lost_ones_are_named(built):
 
 def test_the_menu_lists_every_lesson_and_every_page_of_the_manual(site):
     menu = [link["href"] for link in parsed(site / "index.html").select(".sidebar-tree a")]
-    assert menu[:3] == [LESSON, "lectures/labs/a%20lab.html", "course_lib/index.html"]
+    assert menu[:3] == [LESSON, "lectures/labs/a%20lab.html", "lectures/problems/arrows.html"]
     assert {f"docs/{page.stem}.html" for page in ROOT.glob("docs/*.md")} <= set(menu)
     assert menu.index("docs/grading.html") < menu.index("docs/architecture.html")
 
@@ -65,12 +72,56 @@ def test_outputs_are_fresh_and_read_sensibly_with_no_kernel(site):
     assert "side: 7" in shown and "area 49" in shown
 
 
-def test_the_download_is_the_lesson_without_outputs(site):
+def test_the_download_is_a_kit_in_which_the_lessons_run(site, tmp_path):
     link = parsed(site / LESSON).select_one(".lesson-download a")
-    download = nbformat.read(site / "lectures" / link["href"], as_version=4)
-    source = nbformat.read(site.parent / "lectures/01_arrows.ipynb", as_version=4)
-    source.cells[-1].outputs = []
-    assert download == source
+    shutil.unpack_archive(site / "lectures" / link["href"], tmp_path)
+    kit = tmp_path / "lessons"
+    assert set(visible_files(kit / "handouts/lectures")) == {
+        *("01_arrows.ipynb", "labs/a lab.ipynb", "problems/arrows.ipynb"),
+        *("beside.txt", "dot.png"),
+    }
+
+    def python(code, folder):
+        own_code = os.environ | {"PYTHONPATH": str(kit)}
+        return subprocess.check_output([sys.executable, "-c", code], cwd=folder, env=own_code)
+
+    python("from autograder.checks import get_homework; get_homework()", kit)
+    lesson = nbformat.read(kit / "lectures/01_arrows.ipynb", as_version=4)
+    cells = [cell for cell in lesson.cells if cell.cell_type == "code"]
+    assert not any(cell.outputs for cell in cells)
+    code = ["from IPython.display import display", *(cell.source for cell in cells)]
+    said = python("\n".join([*code, "import course_lib; print(course_lib)"]), kit / "lectures")
+    assert b"read from the lesson's folder" in said and bytes(kit / "course_lib") in said
+
+
+def test_building_again_runs_nothing_and_gives_the_same_site(built, monkeypatch):
+    site, said = built
+    monkeypatch.delattr(build, "_run_sphinx")
+    monkeypatch.delattr(running, "_run_lesson")
+    result = run_course(site.parent, "site", "again")
+    assert result.exit_code == 0 and result.stdout.count("cannot link") == said.count("cannot link")
+    assert build._contents(site.parent / "again") == build._contents(site)
+
+
+def test_a_page_leaves_out_what_is_only_for_the_notebook(site):
+    text = parsed(site / LESSON).article.get_text()
+    assert "is for reading" in text and "Shift+Enter" not in text and "Read on." in text
+
+
+@pytest.mark.browser
+def test_a_figure_enlarges_and_the_menus_open_by_keyboard(site, page):
+    page.set_viewport_size({"width": 390, "height": 800})
+    Visit(page, site.as_uri()).open(LESSON)
+    page.get_by_alt_text("beside").click()
+    assert page.locator("dialog img").bounding_box()["width"] > 390
+    page.keyboard.press("Escape")
+    expect(page.locator("dialog")).to_have_count(0)
+    for opener, drawer in [(".nav-overlay-icon", "sidebar"), (".toc-header-icon", "toc")]:
+        expect(page.locator(f".{drawer}-drawer")).to_be_hidden()
+        page.locator(opener).press("Enter")
+        expect(page.locator(f".{drawer}-drawer a:focus")).to_be_in_viewport()
+        page.keyboard.press("Escape")
+        expect(page.locator(opener)).to_be_focused()
 
 
 def test_the_reference_shows_signatures_and_docstrings_as_written(site):
@@ -126,9 +177,12 @@ def test_a_reader_on_a_phone_drags_answers_and_searches(site, page, serve, from_
 
     if from_a_server:
         with page.expect_download() as download:
-            page.get_by_text("Download this notebook").click()
-        assert download.value.suggested_filename == "01_arrows.ipynb"
+            page.locator(".lesson-download a").click()
+        assert download.value.suggested_filename == "lessons.zip"
 
     visit.open("search.html?q=zigzag")
-    expect(page.locator("ul.search a")).to_contain_text(["Arrows"], timeout=PATIENCE)
+    expect(page.locator("#results a")).to_contain_text(["Arrows"], timeout=PATIENCE)
+    page.get_by_label("Search the site").fill("Quokka's burrows")
+    page.locator("#results a").first.click()
+    assert page.url.endswith("a%20lab.html#what-s-next")
     assert visit.faults == []

@@ -1,9 +1,17 @@
 """The site of the whole course, as `course init` gives it."""
 
+from urllib.parse import urlencode
+
 import pytest
 
 from tests.publish.site.reading import Visit, broken_addresses, leaked_solutions, parsed
 from tests.support.courses import run_course
+
+SEARCHES = {
+    "Gower's distance": "labs/07_mixed_data.html#",
+    "k-means": "lectures/03_kmeans.html#",
+    "mahalanobis": "labs/05_comparing_groups.html#mahalanobis-distance",
+}
 
 
 @pytest.mark.slow
@@ -25,4 +33,8 @@ def test_every_page_is_whole_on_a_phone_and_asks_nothing_of_other_hosts(tmp_path
         assert (visit.undrawn_formulas(), visit.sideways_scroll()) == ([], 0), file
         assert page.locator("[class^=geo-still]:visible").count() == 0, file
         formulas += page.locator(".math").count()
+    for query, place in SEARCHES.items():
+        visit.open(f"search.html?{urlencode({'q': query})}")
+        assert place in page.locator("#results a").first.get_attribute("href"), query
+    assert "Shift+Enter" not in parsed(site / "lectures/00_start.html").article.get_text()
     assert formulas > 900 and visit.faults == []

@@ -2,7 +2,9 @@
 
 from importlib.resources import files
 
-project = html_title = "The Geometry of Data"
+from autograder.publish.pages.extra import mathjax
+
+# The command gives `project`, `html_title` and the name of the download.
 extensions = [
     "myst_nb",
     "sphinx.ext.autodoc",
@@ -23,8 +25,7 @@ smartquotes = False
 # What JupyterLab shows without complaint, such as a rule straight after a heading.
 suppress_warnings = ["docutils", "myst.header", "myst.strikethrough", "misc.highlighting_failure"]
 
-# JupyterLab draws with MathJax too. This build of it is one file that needs no fonts.
-mathjax_path = "tex-svg-full.js"
+mathjax_path = mathjax().name
 # The menu's options would fetch more scripts.
 mathjax3_config = {"options": {"enableMenu": False}, "svg": {"fontCache": "global"}}
 
@@ -40,13 +41,12 @@ html_theme = "furo"
 templates_path = ["templates"]
 html_static_path = [
     "static",
-    str(files("sphinx-mathjax-offline") / "static/mathjax" / mathjax_path),
+    str(files("autograder.publish.pages") / "static"),
+    str(mathjax()),
 ]
 html_css_files = ["site.css"]
-html_js_files = [("widgets.js", {"defer": "defer"})]
+html_js_files = [(name, {"defer": "defer"}) for name in ("widgets.js", "reading.js")]
 html_copy_source = False
 html_domain_indices = False
 html_show_copyright = False
 html_use_index = False
-# An excerpt would cost a download of its whole page, pictures and all.
-html_show_search_summary = False

@@ -1,5 +1,7 @@
 """Fit a lesson that has been run to a page, where there is no kernel."""
 
+import copy
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -9,30 +11,44 @@ from nbformat import NotebookNode, from_dict
 from nbformat.v4 import new_markdown_cell, new_output
 
 from autograder.checks.notebook import UNATTEMPTED
-from autograder.publish.site.lessons import Lesson
-from autograder.publish.site.rendering import render
+from autograder.publish.lessons.reading import Lesson
+from autograder.publish.rendering import render
 
+WIDGET = "lesson_widget"
+
+_NOTEBOOK_ONLY = re.compile(r'<(div|span) class="notebook-only">.*?</\1>', re.DOTALL)
 _VIEW = "application/vnd.jupyter.widget-view+json"
 _STATE = "application/vnd.jupyter.widget-state+json"
 
 Models = dict[str, Any]
 
 
-def fit_to_page(lesson: Lesson, notebook: NotebookNode) -> NotebookNode:
+def fit_to_page(lesson: Lesson, run: NotebookNode) -> NotebookNode:
+    """A lesson widget becomes an output that has its state under `WIDGET`."""
+    notebook = copy.deepcopy(run)
     # Left in, the widgets' state would make myst-nb load their manager from another host.
     models = notebook.metadata.pop("widgets", {}).get(_STATE, {}).get("state", {})
-    invitation = _html("exercise.html", notebook=quote(Path(lesson.path).name))
-    for cell in notebook.cells:
+    notebook.cells = [c for c in notebook.cells if "remove-cell" not in c.metadata.get("tags", [])]
+    for number, cell in enumerate(notebook.cells):
+        cell.id = str(number)  # Older notebooks get random ones as they are read.
         if cell.cell_type == "code":
-            outputs = _without_kernel(cell.outputs, models)
-            cell.outputs = [
-                invitation if UNATTEMPTED in o.get("metadata", {}) else o for o in outputs
-            ]
+            cell.outputs = list(_without_kernel(cell.outputs, models))
         elif cell.cell_type == "markdown":
+            cell.source = _NOTEBOOK_ONLY.sub("", cell.source)
             _embed_attachments(cell)
+    notebook.nbformat_minor = max(notebook.nbformat_minor, 5)
     if not lesson.title:
-        notebook.cells.insert(0, new_markdown_cell(f"# {Path(lesson.path).stem}"))
+        notebook.cells.insert(0, new_markdown_cell(f"# {Path(lesson.path).stem}", id="title"))
     return notebook
+
+
+def is_unattempted(output: NotebookNode) -> bool:
+    """Whether it is the verdict on an exercise's stub."""
+    return UNATTEMPTED in output.get("metadata", {})
+
+
+def html_output(template: str, **values: Any) -> NotebookNode:
+    return new_output("display_data", {"text/html": render(template, **values)})
 
 
 def _without_kernel(outputs: list[NotebookNode], models: Models) -> Iterator[NotebookNode]:
@@ -47,24 +63,24 @@ def _widget(model_id: str, models: Models) -> Iterator[NotebookNode]:
     """A lesson widget runs in the page. Any other shows its settings and its last outputs."""
     state = models.get(model_id.removeprefix("IPY_MODEL_"), {}).get("state", {})
     if "still_class" in state:
-        yield _html("widget.html", state=state)
+        output = html_output("lessons/widget.html", state=state)
+        output.metadata[WIDGET] = state
+        yield output
     elif "children" in state:
         for child in state["children"]:
             yield from _widget(child, models)
     elif "outputs" in state:
         yield from _without_kernel([from_dict(output) for output in state["outputs"]], models)
     else:
-        yield _html("control.html", label=state.get("description"), value=_setting(state))
+        yield html_output(
+            "lessons/control.html", label=state.get("description"), value=_setting(state)
+        )
 
 
 def _setting(state: dict[str, Any]) -> Any:
     if isinstance(index := state.get("index"), int):
         return state["_options_labels"][index]
     return state.get("value")
-
-
-def _html(template: str, **values: Any) -> NotebookNode:
-    return new_output("display_data", {"text/html": render(template, **values)})
 
 
 def _embed_attachments(cell: NotebookNode) -> None:

@@ -9,8 +9,15 @@ from nbformat import NotebookNode
 
 from autograder.files.errors import CannotRun
 from autograder.publish.clean_lessons import clear_outputs, require_unanswered
+from autograder.publish.syllabus import lecture_files
 
-SECTIONS = {"Lectures": "lectures", "Labs": "lectures/labs", "Primers": "lectures/primers"}
+_SHEETS = "Problems"
+SECTIONS = {
+    "Lectures": "lectures",
+    "Labs": "lectures/labs",
+    "Primers": "lectures/primers",
+    _SHEETS: "lectures/problems",
+}
 
 _TITLE = re.compile(r"\s*# +(.+)")
 _OPENING_QUESTION = re.compile(r"^\*\*([^*\n]+\?)\*\*", re.MULTILINE)
@@ -27,6 +34,11 @@ class Lesson:
     """With no outputs."""
 
     @property
+    def is_sheet(self) -> bool:
+        """Sheets are listed as the first lesson links to them, and have no slides."""
+        return self.section == _SHEETS
+
+    @property
     def title(self) -> str:
         """The heading that it opens with, or "" if it has none."""
         return found[1].strip() if (found := _TITLE.match(self._opening)) else ""
@@ -41,14 +53,22 @@ class Lesson:
 
 
 def find_lessons(course: Path) -> list[Lesson]:
-    paths = [
-        (section, f"{folder}/{file.name}")
+    notebooks = [path for path in lecture_files(course) if path.endswith(".ipynb")]
+    lessons = [
+        Lesson(section, path, _read(course, path))
         for section, folder in SECTIONS.items()
-        for file in sorted((course / folder).glob("[!.]*.ipynb"))
+        for path in notebooks
+        if path.rpartition("/")[0] == folder
     ]
-    if not paths:
+    if not lessons:
         raise CannotRun("This course has no lessons: there is no notebook in lectures/.")
-    return [Lesson(section, path, _read(course, path)) for section, path in paths]
+    plan = "".join(cell.source for cell in lessons[0].notebook.cells)
+
+    def place_in_plan(sheet: Lesson) -> int:
+        return len(plan.partition(sheet.path.removeprefix("lectures/"))[0])
+
+    sheets = sorted((lesson for lesson in lessons if lesson.is_sheet), key=place_in_plan)
+    return [lesson for lesson in lessons if not lesson.is_sheet] + sheets
 
 
 def _read(course: Path, path: str) -> NotebookNode:
@@ -61,8 +81,8 @@ def _read(course: Path, path: str) -> NotebookNode:
     for number, cell in enumerate(notebook.cells, start=1):
         if _is_homework(cell):
             raise CannotRun(
-                f"Cell {number} of {path} is a homework's answer or hidden test, which the site "
-                "would publish. Take it out, or move the notebook to assignments/."
+                f"Cell {number} of {path} is a homework's answer or hidden test, which would "
+                "be published. Take it out, or move the notebook to assignments/."
             )
     clear_outputs(notebook)
     require_unanswered(path, notebook)

@@ -14,8 +14,13 @@ from urllib.parse import quote, unquote, urlsplit
 
 from bs4 import BeautifulSoup, Tag
 
+from autograder.files.writing import write_whole
+
 _SOURCE_SUFFIX = re.compile(r"\.(ipynb|md)$")
 _HEADINGS = "section > :is(h1, h2, h3, h4, h5, h6)"
+
+Pages = dict[str, BeautifulSoup]
+"""By path within the site."""
 
 
 @dataclass(frozen=True)
@@ -24,11 +29,15 @@ class LostLink:
     target: str
 
 
-def mend_links(site: Path) -> list[LostLink]:
-    pages = {
+def read_pages(site: Path) -> Pages:
+    return {
         file.relative_to(site).as_posix(): BeautifulSoup(file.read_bytes(), "html.parser")
         for file in sorted(site.rglob("*.html"))
     }
+
+
+def mend_links(site: Path, pages: Pages) -> list[LostLink]:
+    """Mend these pages, and write them into the site."""
     anchors = {name: _anchors(page) for name, page in pages.items()}
     lost = []
     for name, page in pages.items():
@@ -42,7 +51,7 @@ def mend_links(site: Path) -> list[LostLink]:
                 link.unwrap()
             if not is_whole:
                 lost.append(LostLink(name, unquote(written)))
-        (site / name).write_text(str(page), encoding="utf-8")
+        write_whole(site / name, str(page))
     return lost
 
 

@@ -8,7 +8,7 @@ import zmq
 import zmq.asyncio
 from jupyter_client.session import Session
 
-from autograder.publish.site.kernels import new_kernel
+from autograder.publish.lessons.kernels import new_kernel
 
 
 def test_a_reply_that_arrives_during_a_send_is_noticed():
