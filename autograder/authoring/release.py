@@ -11,8 +11,8 @@ from nbgrader.utils import compute_checksum, is_solution
 from autograder.authoring.changed_cells import adopt
 from autograder.authoring.proof import prove
 from autograder.authoring.staging import staged_release
+from autograder.checks.running.master import Master
 from autograder.files.errors import CannotRun
-from autograder.grading.assignment import Master
 from autograder.homework.autograde_steps import notes_on_steps
 from autograder.homework.current_release import release_digest
 from autograder.homework.generate import NotReleased

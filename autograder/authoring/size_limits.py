@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from autograder.authoring.staging import Staged
 from autograder.checks.packing import pack, unpack
-from autograder.grading.assignment import Master
-from autograder.grading.handed_in.read_cells import Unreadable, read_cells
+from autograder.checks.running.master import Master
+from autograder.checks.running.student_cells import Unreadable
+from autograder.grading.handed_in.read_cells import read_cells
 from autograder.homework.generated_cells import packed_checks
 from autograder.homework.sources import read_notebook
 from autograder.sandbox.limits import MB, Limits

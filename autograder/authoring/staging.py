@@ -9,7 +9,7 @@ from pathlib import Path
 from nbgrader import api
 
 from autograder.checks import Exercise
-from autograder.grading.assignment import Master
+from autograder.checks.running.master import Master
 from autograder.homework.current_release import inputs_digest
 from autograder.homework.declarations import load_exercises
 from autograder.homework.generate import STAGING, generated

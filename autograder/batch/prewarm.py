@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+from autograder.checks.running.source_code import worth_preloading
 from autograder.files.notebooks import skim_cells
-from autograder.files.source_code import worth_preloading
 from autograder.sandbox.cores import usable_cores
 from autograder.sandbox.processes import WarmParent
 

@@ -4,11 +4,11 @@ import time
 from collections import defaultdict
 from typing import NamedTuple
 
+from autograder.checks.running.master import MasterCell
 from autograder.desk.answers import Answers
 from autograder.desk.excerpts import Excerpts, plain_text
 from autograder.desk.likeness import alike_in_a_row
 from autograder.desk.links import Marker
-from autograder.grading.assignment import MasterCell
 from autograder.marks.marking import Mark, Question
 from autograder.reports.feedback import Section
 from autograder.store.records import Record

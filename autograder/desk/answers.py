@@ -5,9 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from autograder.batch.store_one import draft_path
+from autograder.checks.running.master import MasterCell
 from autograder.files.hashing import digest
 from autograder.files.notebooks import cell_key, split_key
-from autograder.grading.assignment import Assignment, MasterCell
+from autograder.grading.assignment import Assignment
 from autograder.homework.declarations import load_exercises
 from autograder.homework.load import assemble, read_masters
 from autograder.homework.sources import read_sources

@@ -8,12 +8,13 @@ from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
+from autograder.checks.running.student_cells import StudentCell, Unreadable
 from autograder.desk.answers import Answers
 from autograder.desk.pages import Visit, render, route
 from autograder.files.errors import CannotRun, NeedsAttention
 from autograder.grading.doubts import Doubt
 from autograder.grading.handed_in.folder import HandedIn
-from autograder.grading.handed_in.read_cells import StudentCell, Unreadable, read_cells
+from autograder.grading.handed_in.read_cells import read_cells
 from autograder.lms.assign.owners_csv import GROUP, OWNER
 from autograder.lms.class_list import read_class_list
 from autograder.lms.models import Imported, load

@@ -8,8 +8,9 @@ from typing import Any
 
 from markupsafe import Markup
 
+from autograder.checks.running.master import MasterCell
 from autograder.files.notebooks import split_key
-from autograder.grading.assignment import Assignment, MasterCell
+from autograder.grading.assignment import Assignment
 from autograder.marks.rubrics import rubric_in
 from autograder.reports.feedback import Draft, Section
 from autograder.reports.safe_html import Pictures, markdown

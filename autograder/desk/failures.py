@@ -9,12 +9,12 @@ from pydantic import BaseModel, FiniteFloat
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
+from autograder.checks.running.master import Master, MasterCell
 from autograder.desk.answers import Answers
 from autograder.desk.pages import Visit, route
 from autograder.files.errors import CannotRun
 from autograder.files.hashing import digest
 from autograder.files.notebooks import cell_key, split_key
-from autograder.grading.assignment import Master, MasterCell
 from autograder.marks.marking import Edit, Mark, Question
 from autograder.store.records import Record
 

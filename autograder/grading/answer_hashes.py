@@ -8,11 +8,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import takewhile
 from pathlib import PurePosixPath
 
+from autograder.checks.running.rebuild import Cell
+from autograder.checks.running.source_code import statements
 from autograder.files.hashing import bytes_digest
 from autograder.files.notebooks import cell_key
-from autograder.files.source_code import statements
 from autograder.grading.handed_in.named_files import files_named_by
-from autograder.grading.handed_in.rebuild import Cell
 from autograder.grading.result import GradedNotebook
 
 _PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp")

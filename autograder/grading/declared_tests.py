@@ -6,58 +6,35 @@ before a worker sees any of them, or else from a new worker, so code that stores
 to tell.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 
 from autograder.checks.cases import Check, draw_examples
-from autograder.checks.judge import Judgement, judge
+from autograder.checks.judge import Judgement
+from autograder.checks.running.visible_tests import END, VisibleTests
 from autograder.checks.verdict import Problem, Verdict
-from autograder.files.source_code import calls_another_function
 from autograder.grading.assignment import Declared
 from autograder.sandbox.session import Clock, Session
-
-END = "(end)"
-"""The snapshot taken after the last cell. Each exercise has one more, at its test cell."""
 
 _PASSES_THE_VISIBLE = "Your function passes the checks in the notebook, but"
 _WHAT_TO_ASK = "Does it rely on something that holds only for the visible ones?"
 
 
-class DeclaredTests:
+class DeclaredTests(VisibleTests[Session]):
     """Call `at_test_cell` for each exercise, then `at_the_end`, then `try_hidden_inputs`."""
 
-    def __init__(self, session: Session) -> None:
-        self._session = session
-        self._exercises: dict[str, Declared] = {}
-        self._best: dict[str, Judgement] = {}
-        self._best_at: dict[str, str] = {}
-        """The snapshot at which the visible inputs went best."""
-        self._failed_at_test_cell: set[str] = set()
+    def __init__(self, session: Session, exercises: Mapping[str, Declared]) -> None:
+        super().__init__(session)
+        self._exercises = exercises
         self.untried: list[str] = []
         """Exercises scored on their visible inputs, since grading gave up before the hidden."""
-
-    def at_test_cell(self, declared: Declared) -> None:
-        name = declared.visible.name
-        self._session.snapshot(name)
-        self._exercises[name], self._best_at[name] = declared, name
-        self._best[name] = self._judge(self._session, declared.visible, name)
-        if self._best[name].problems:
-            self._failed_at_test_cell.add(name)
-
-    def at_the_end(self) -> None:
-        if self._exercises:
-            self._session.snapshot(END)
-        for name, declared in self._exercises.items():
-            if at_end := self._better_at_the_end(declared.visible, self._best[name]):
-                self._best[name], self._best_at[name] = at_end, END
 
     def try_hidden_inputs(self) -> dict[str, Verdict]:
         visible = dict(self._best)
         failures: dict[str, list[Problem]] = {}
-        for name, declared in self._exercises.items():
-            if visible[name].score and (problems := self._hidden_problems(declared)):
+        for name in visible:
+            if visible[name].score and (problems := self._hidden_problems(self._exercises[name])):
                 failures[name] = problems
                 self._best[name] = _with(visible[name], problems)
 
@@ -73,7 +50,7 @@ class DeclaredTests:
                 for p in problems
             ]
             self._best[name] = _with(visible[name], shown)
-        return {name: attempt.verdict() for name, attempt in self._best.items()}
+        return self.verdicts()
 
     def _hidden_problems(self, declared: Declared) -> list[Problem]:
         name, session = declared.hidden.name, self._session
@@ -104,29 +81,6 @@ class DeclaredTests:
                 found = self._judge(session, _without(check, others), place).problems
                 if found and not session.stops.given_up:
                     yield title, replace(found[0], group=title)
-
-    def _better_at_the_end(self, check: Check, attempt: Judgement) -> Judgement | None:
-        """The function as it stands after the last cell, if that is the one to go by."""
-        if not attempt.problems:
-            return None
-        if attempt.stopped and not self._session.redefined_since(check.name):
-            return None  # It would only hang again.
-        at_end = self._judge(self._session, check, END)
-        found_later = attempt.kinds <= {"not-attempted", "undefined"}
-        may_be_right = at_end.score == attempt.score and any(p.lacks for p in at_end.problems)
-        return at_end if found_later or may_be_right or at_end.score > attempt.score else None
-
-    def _judge(self, session: Session, check: Check, snapshot: str) -> Judgement:
-        failed = {name for name, attempt in self._best.items() if attempt.problems}
-        if snapshot != END:  # What is mended further down is still wrong here.
-            failed |= self._failed_at_test_cell
-        caller = partial(session.call, snapshot)
-        attempt = judge(check, caller, failed)
-        own = set(check.foundations) - failed
-        if attempt.stopped and own and calls_another_function(check.name, session.sources):
-            # An earlier function can pass its own check, and hang on what this one gives it.
-            return max(attempt, judge(check, caller, failed | own), key=lambda a: a.merit)
-        return attempt
 
 
 def _with(visible: Judgement, problems: list[Problem]) -> Judgement:

@@ -4,10 +4,11 @@ import re
 from pathlib import PurePosixPath
 
 from autograder.checks.missing_resources import name_in
+from autograder.checks.running.master import Master
+from autograder.checks.running.student_cells import StudentCell
 from autograder.files.errors import CannotRun, NeedsAttention
-from autograder.grading.assignment import Assignment, Master
+from autograder.grading.assignment import Assignment
 from autograder.grading.handed_in.find_notebooks import Found
-from autograder.grading.handed_in.read_cells import StudentCell
 from autograder.grading.result import GradedCell, GradedNotebook
 from autograder.grading.run_problems import LACKING
 from autograder.grading.submission import grade_notebooks

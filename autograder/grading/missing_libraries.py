@@ -11,7 +11,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from autograder.checks.missing_resources import name_in
-from autograder.files.source_code import Names, first_line, names_in, statements
+from autograder.checks.running.source_code import Names, first_line, names_in, statements
 from autograder.grading.assignment import Assignment
 from autograder.grading.result import GradedNotebook
 from autograder.sandbox.replies import CellError

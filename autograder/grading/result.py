@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, field
 
+from autograder.checks.running.master import Master
+from autograder.checks.running.rebuild import Cell
 from autograder.checks.verdict import Verdict
 from autograder.files.hashing import digest
-from autograder.grading.assignment import Master
 from autograder.grading.doubts import Doubt
-from autograder.grading.handed_in.rebuild import Cell
 from autograder.sandbox.replies import CellError, CellRun
 from autograder.sandbox.scratch import Files
 from autograder.sandbox.session import Stops

@@ -3,8 +3,9 @@
 import json
 from typing import Any
 
-from autograder.grading.assignment import Assignment, Master
-from autograder.grading.handed_in.rebuild import Cell
+from autograder.checks.running.master import Master
+from autograder.checks.running.rebuild import Cell
+from autograder.grading.assignment import Assignment
 from autograder.sandbox.scratch import Files
 
 

@@ -5,26 +5,24 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
+from autograder.checks.running.going_on import rest_of_cell
+from autograder.checks.running.master import Master
+from autograder.checks.running.rebuild import Cell, rebuild
 from autograder.checks.verdict import Verdict
 from autograder.files.errors import NeedsAttention, TryAgain
-from autograder.files.source_code import statements_after
-from autograder.grading.assignment import Assignment, Master
+from autograder.grading.assignment import Assignment
 from autograder.grading.declared_tests import DeclaredTests
 from autograder.grading.file_doubts import account_for_files
 from autograder.grading.handed_in.find_notebooks import Found, find_notebooks
 from autograder.grading.handed_in.folder import HandedIn, hashes_in
-from autograder.grading.handed_in.rebuild import Cell, rebuild
 from autograder.grading.missing_libraries import trace_lacks
 from autograder.grading.plain_tests import score_test_cell
 from autograder.grading.result import GradedCell, GradedNotebook, Result
 from autograder.grading.run_problems import doubts_about_running, notes_about_running
 from autograder.grading.starting_files import data_files, notebook_file
 from autograder.sandbox.launchers import Launcher
-from autograder.sandbox.replies import CellError
 from autograder.sandbox.scratch import WorkingFolder
 from autograder.sandbox.session import Clock, Session
-
-_MOST_STATEMENTS = 200
 
 
 def grade_folder(
@@ -85,7 +83,7 @@ def grade_notebooks(
             folder = working.with_files({**files, **documents})
             session = Session(launcher, files, limits, references, clock, folder, ignored_stderr)
             try:
-                tests = DeclaredTests(session)
+                tests = DeclaredTests(session, assignment.declared)
                 ran = [_run_cell(session, tests, cell, assignment) for cell in cells[file]]
                 tests.at_the_end()
                 # Before any hidden input, which a file could carry into the next one's feedback.
@@ -104,8 +102,8 @@ def grade_notebooks(
 
 
 def _rebuilt(found: Mapping[str, Found], master: Master, repairs: list[str]) -> list[Cell]:
-    if master.name in found:
-        return rebuild(found[master.name], master, repairs)
+    if work := found.get(master.name):
+        return rebuild(work.cells, master, repairs, work.from_script)
     repairs.append(f"{master.file_name} was not handed in, or could not be read. It scores 0.")
     return [Cell(s.kind, s.released, s, s.attachments, answered=False) for s in master.cells]
 
@@ -122,7 +120,7 @@ def _run_cell(
 
     run_lines(cell.preludes)
     if slot and slot.exercise:
-        tests.at_test_cell(assignment.declared[slot.exercise])
+        tests.at_test_cell(assignment.declared[slot.exercise].visible)
         return graded
     if cell.kind == "code" and cell.runs and cell.source.strip():
         is_instructors = bool(slot and slot.is_instructors)
@@ -132,8 +130,8 @@ def _run_cell(
         graded.run = session.run_cell(cell.source, is_instructors, given, released)
         graded.steps.append((cell.source, graded.run.setback))
         error = graded.run.error
-        if error and error.raised and not is_instructors and _may_work_at_home(cell.source, error):
-            run_lines(statements_after(cell.source, error.line or 0)[:_MOST_STATEMENTS])
+        if error and error.raised and not is_instructors:
+            run_lines(rest_of_cell(cell.source, error.name, error.line, error.lacks))
     if slot and slot.points is not None:
         if slot.role == "test":
             try:
@@ -143,14 +141,6 @@ def _run_cell(
         elif not cell.answered:
             graded.score = 0
     return graded
-
-
-def _may_work_at_home(source: str, error: CellError) -> bool:
-    """If so, the lines below the failing one ran for the student, and should run here too."""
-    failing = source.splitlines()[(error.line or 1) - 1 : error.line or 0]
-    is_magic = "".join(failing).lstrip().startswith(("%", "!"))
-    # Another version of a library may have the name.
-    return is_magic or bool(error.lacks) or error.name in ("ImportError", "ModuleNotFoundError")
 
 
 def _add_verdicts(cells: list[GradedCell], verdicts: Mapping[str, Verdict]) -> None:

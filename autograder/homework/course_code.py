@@ -4,9 +4,9 @@ import ast
 from collections.abc import Iterable
 from pathlib import Path
 
+from autograder.checks.running.source_code import statements
 from autograder.files.layout import our_packages
 from autograder.files.litter import files_in
-from autograder.files.source_code import statements
 
 
 def package_files(package: Path) -> dict[str, Path]:

@@ -22,9 +22,9 @@ from nbgrader.converters import GenerateAssignment
 from nbgrader.preprocessors import InstantiateTests
 from traitlets.utils.importstring import import_item
 
+from autograder.checks.running.master import Master
 from autograder.files.errors import CannotRun
 from autograder.files.hashing import digest
-from autograder.grading.assignment import Master
 from autograder.homework.course_code import beside_notebooks
 from autograder.homework.generate import generated, release_steps
 from autograder.homework.generated_cells import LOADER_ID, as_json

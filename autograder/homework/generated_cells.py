@@ -3,7 +3,7 @@
 import base64
 import zlib
 
-from autograder.grading.assignment import Master
+from autograder.checks.running.master import Master
 
 LOADER_ID = "load_checks"
 CLOSING_ID = "sum_up"

@@ -7,10 +7,10 @@ from functools import cache
 from pathlib import Path
 from stat import S_IXUSR
 
+from autograder.checks.running.source_code import statements
 from autograder.files.hashing import bytes_digest, digest, file_digest
 from autograder.files.layout import CONFIG_FILE, our_packages
 from autograder.files.litter import files_in
-from autograder.files.source_code import statements
 from autograder.grading.assignment import Assignment
 from autograder.homework.course_code import (
     beside_notebooks,

@@ -14,10 +14,11 @@ from nbgrader import api, utils
 from sqlalchemy import select
 
 from autograder.checks import Exercise
+from autograder.checks.running.master import Master, MasterCell, Role
 from autograder.files.errors import CannotRun
 from autograder.files.hashing import digest
 from autograder.files.layout import SECRET_FILE
-from autograder.grading.assignment import Assignment, Master, MasterCell, Role
+from autograder.grading.assignment import Assignment
 from autograder.homework.autograde_steps import ignored_stderr, require_known_steps
 from autograder.homework.current_release import Outdated, require_current
 from autograder.homework.declarations import (

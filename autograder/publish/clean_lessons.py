@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from nbformat import NotebookNode
 
+from autograder.checks.running.source_code import bound_names, defined_functions, statements
 from autograder.files.errors import CannotRun
-from autograder.files.source_code import bound_names, defined_functions, statements
 from autograder.homework.leftovers import without_leftovers
 
 _STUBS = ("raise NotImplementedError()", "raise NotImplementedError", "pass", "...")

@@ -5,8 +5,9 @@ from collections import Counter
 from dataclasses import dataclass
 from math import ceil, floor
 
+from autograder.checks.running.master import MasterCell
 from autograder.files.notebooks import cell_key
-from autograder.grading.assignment import Assignment, MasterCell
+from autograder.grading.assignment import Assignment
 from autograder.store.records import Record
 
 _MOST_BARS = 12

@@ -11,8 +11,8 @@ from typing import Any
 from autograder.checks import codec
 from autograder.checks.calling import Call, Outcome, decoded
 from autograder.checks.exercise import Function
+from autograder.checks.running.source_code import definitions_only
 from autograder.checks.stand_ins import run_reference
-from autograder.files.source_code import defined_functions, definitions_only
 from autograder.sandbox.launchers import Launcher
 from autograder.sandbox.limits import MB, Limits
 from autograder.sandbox.replies import STOPPED, CallReply, CellError, CellRun, Reply
@@ -151,12 +151,6 @@ class Session:
     def sources(self) -> list[str]:
         """All the code so far."""
         return [step.source for step in self._history]
-
-    def redefined_since(self, label: str) -> set[str]:
-        """The functions that were defined both before this snapshot and after it."""
-        defined = list(map(defined_functions, self.sources))
-        place = self._snapshots.get(label, 0)
-        return set().union(*defined[:place]) & set().union(*defined[place:])
 
     @contextmanager
     def rewound(self, label: str, aside: Clock | None = None) -> Iterator["Session"]:

@@ -13,10 +13,11 @@ import pytest
 
 from autograder.checks import Exercise, Numbers
 from autograder.checks.cases import draw_check
+from autograder.checks.running.master import Master, MasterCell
+from autograder.checks.running.student_cells import StudentCell
 from autograder.files.errors import CannotRun
-from autograder.grading.assignment import Assignment, Declared, Master, MasterCell
+from autograder.grading.assignment import Assignment, Declared
 from autograder.grading.handed_in.find_notebooks import Found
-from autograder.grading.handed_in.read_cells import StudentCell
 from autograder.grading.instructor_solution import rehearse
 from autograder.grading.submission import grade_notebooks
 from autograder.homework.launcher import start_launcher

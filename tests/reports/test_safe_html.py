@@ -7,8 +7,9 @@ from html.parser import HTMLParser
 import pytest
 from nbconvert.filters import markdown2html
 
-from autograder.grading.assignment import Assignment, Master
-from autograder.grading.handed_in.rebuild import Cell
+from autograder.checks.running.master import Master
+from autograder.checks.running.rebuild import Cell
+from autograder.grading.assignment import Assignment
 from autograder.grading.result import GradedCell, GradedNotebook, Result
 from autograder.reports.autograded import autograded_files
 from autograder.reports.safe_html import Pictures, comment, markdown

@@ -23,8 +23,8 @@ from autograder.checks import (
 from autograder.checks.calling import Outcome
 from autograder.checks.cases import Case, CaseGroup, Check
 from autograder.checks.judge import judge
+from autograder.checks.running.rebuild import Cell
 from autograder.files.errors import NeedsAttention
-from autograder.grading.handed_in.rebuild import Cell
 from autograder.grading.result import GradedCell
 from autograder.reports.outputs import outputs_of
 from autograder.sandbox.launchers import WorkerProcess

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from types import CodeType
 
 from autograder.authoring.mutation.operators import changes_of
-from autograder.files.source_code import statements
+from autograder.checks.running.source_code import statements
 
 MOST_MUTANTS = 300
 

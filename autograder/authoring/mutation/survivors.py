@@ -10,9 +10,10 @@ from autograder.authoring.mutation.mutants import Mutant, mutants_of
 from autograder.authoring.mutation.trials import DeclaredTrials, Failure, Fate, PlainTrials, Trials
 from autograder.checks.cases import ORDINARY_SIZES, CaseGroup, Check, draw_check
 from autograder.checks.describe import show
+from autograder.checks.running.master import Master, MasterCell
+from autograder.checks.running.source_code import statements
 from autograder.files.errors import CannotRun
-from autograder.files.source_code import statements
-from autograder.grading.assignment import Assignment, Declared, Master, MasterCell
+from autograder.grading.assignment import Assignment, Declared
 from autograder.sandbox.cores import usable_cores
 from autograder.sandbox.jobs import JobEnded, spread
 from autograder.sandbox.launchers import Launcher

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from autograder.batch.gradescope.visible_part import has_hidden_tests
-from autograder.files.source_code import statements
-from autograder.grading.assignment import Assignment, MasterCell
+from autograder.checks.running.master import MasterCell
+from autograder.checks.running.source_code import statements
+from autograder.grading.assignment import Assignment
 from autograder.grading.doubts import Doubt
 from autograder.grading.result import GradedCell, Result
 

@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from autograder.grading.assignment import Assignment, MasterCell
+from autograder.checks.running.master import MasterCell
+from autograder.grading.assignment import Assignment
 
 
 def visible_part(assignment: Assignment, seconds: float) -> Assignment:

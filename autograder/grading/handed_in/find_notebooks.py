@@ -4,10 +4,12 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
+from autograder.checks.running.master import Master
+from autograder.checks.running.student_cells import StudentCell, Unreadable
 from autograder.files.errors import NeedsAttention
-from autograder.grading.assignment import Assignment, Master
+from autograder.grading.assignment import Assignment
 from autograder.grading.handed_in.folder import HandedIn, holds_no_work
-from autograder.grading.handed_in.read_cells import StudentCell, Unreadable, is_script, read_cells
+from autograder.grading.handed_in.read_cells import is_script, read_cells
 from autograder.grading.handed_in.versions import OWN_CELL, adds_code, answers_in, work_in
 from autograder.grading.handed_in.which_notebook import likeness
 

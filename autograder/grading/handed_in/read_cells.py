@@ -3,45 +3,18 @@
 Only a cell's text, type and identity are read, so no oddity elsewhere in the file can matter.
 """
 
-import hashlib
 import io
 import json
 import re
-from dataclasses import dataclass, field
-from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
-from autograder.files.source_code import bound_names, defined_functions, first_line, statements
+from autograder.checks.running.source_code import first_line, statements
+from autograder.checks.running.student_cells import StudentCell, Unreadable, field_of, student_cell
 from autograder.sandbox.limits import MB, Limits
 
 _PASTED_PICTURE = re.compile(r"data:image/\w+;base64,[A-Za-z0-9+/=]+")
 _CELL_MARKER = re.compile(r"^# ?(?:In ?\[[ \d]*\]:?|%%.*)[ \t]*$", re.MULTILINE)
-
-
-class Unreadable(Exception):
-    """The message finishes a sentence that starts with the file's name."""
-
-
-@dataclass(frozen=True, eq=False)
-class StudentCell:
-    kind: str
-    source: str
-    id: str = ""
-    grade_id: str = ""
-    checksum: str = ""
-    attachments: dict[str, Any] = field(default_factory=dict)
-    is_test: bool = False
-    untouched: bool = False
-    """Whether it is as some release gave it, be that an earlier one than today's."""
-
-    @cached_property
-    def functions(self) -> set[str]:
-        return defined_functions(self.source) if self.kind == "code" else set()
-
-    @cached_property
-    def names(self) -> set[str]:
-        return bound_names(self.source) if self.kind == "code" else set()
 
 
 def read_cells(name: str, content: bytes, limits: Limits) -> list[StudentCell]:
@@ -73,47 +46,10 @@ def _notebook_cells(content: bytes, limits: Limits) -> list[StudentCell]:
         raise Unreadable(_why_not_json(content)) from None
     if _nests_deeper(document, limits.notebook_nesting):
         raise too_deep
-    cells = _field(document, "cells", list)
+    cells = field_of(document, "cells", list)
     if not cells:
         raise Unreadable("holds no cells, or is not a notebook of format 4")
-    return list(map(_notebook_cell, cells))
-
-
-def _notebook_cell(cell: Any) -> StudentCell:
-    lines = cell.get("source", "") if isinstance(cell, dict) else None
-    if not isinstance(lines, str | list) or not all(isinstance(line, str) for line in lines):
-        raise Unreadable("has a cell whose text is damaged")
-    metadata = _field(cell, "metadata", dict)
-    nbgrader = _field(metadata, "nbgrader", dict)
-    # JSON can spell half a surrogate pair, which no file or database can hold.
-    source = "".join(lines).replace("\r\n", "\n").encode(errors="replace").decode()
-    return StudentCell(
-        kind="code" if cell.get("cell_type") == "code" else "markdown",
-        source=source,
-        id=_field(cell, "id", str) or _field(metadata, "id", str),
-        grade_id=_field(nbgrader, "grade_id", str),
-        checksum=_field(nbgrader, "checksum", str),
-        attachments=_field(cell, "attachments", dict),
-        is_test=bool(nbgrader.get("grade") and not nbgrader.get("solution")),
-        untouched=_fits_checksum(source + _field(cell, "cell_type", str), nbgrader),
-    )
-
-
-def _fits_checksum(text_and_type: str, nbgrader: dict[str, Any]) -> bool:
-    """nbgrader stamps each cell that it releases with an MD5 of its text, type and role."""
-    grade, solution = bool(nbgrader.get("grade")), bool(nbgrader.get("solution"))
-    locked = not solution and (grade or bool(nbgrader.get("locked")))
-    try:
-        points = float(nbgrader["points"]) if grade else ""
-        stamped = f"{text_and_type}{grade}{solution}{locked}{nbgrader['grade_id']}{points}".encode()
-        return bool(hashlib.md5(stamped, usedforsecurity=False).hexdigest() == nbgrader["checksum"])
-    except (KeyError, TypeError, ValueError, OverflowError):
-        return False
-
-
-def _field(holder: Any, key: str, kind: type) -> Any:
-    value = holder.get(key) if isinstance(holder, dict) else None
-    return value if isinstance(value, kind) else kind()
+    return list(map(student_cell, cells))
 
 
 def _nests_deeper(document: Any, limit: int) -> bool:

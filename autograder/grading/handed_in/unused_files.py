@@ -5,12 +5,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from autograder.files.source_code import defined_functions
+from autograder.checks.running.source_code import defined_functions
+from autograder.checks.running.student_cells import StudentCell, Unreadable
 from autograder.grading.assignment import Assignment
 from autograder.grading.handed_in.find_notebooks import Found
 from autograder.grading.handed_in.folder import HandedIn, folder_of, holds_no_work
 from autograder.grading.handed_in.named_files import files_named_by
-from autograder.grading.handed_in.read_cells import StudentCell, Unreadable, is_script, read_cells
+from autograder.grading.handed_in.read_cells import is_script, read_cells
 from autograder.grading.handed_in.versions import adds_code
 
 _EXPORTED_PAGE = re.compile(rb'<body class="jp-Notebook|id="notebook-container"')

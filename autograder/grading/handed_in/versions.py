@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable
 
-from autograder.grading.assignment import Master
-from autograder.grading.handed_in.match_cells import match_cells
-from autograder.grading.handed_in.read_cells import StudentCell
+from autograder.checks.running.master import Master
+from autograder.checks.running.match_cells import match_cells
+from autograder.checks.running.student_cells import StudentCell
 
 OWN_CELL = -1
 """In place of an answer cell's position: the student wrote in a cell of their own."""

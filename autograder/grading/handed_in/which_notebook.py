@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from autograder.grading.assignment import Master, MasterCell
-from autograder.grading.handed_in.read_cells import StudentCell
+from autograder.checks.running.master import Master, MasterCell
+from autograder.checks.running.student_cells import StudentCell
 
 
 @dataclass(frozen=True)

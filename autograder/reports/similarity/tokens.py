@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from autograder.files.source_code import statements
+from autograder.checks.running.source_code import statements
 
 Token = tuple[str, int]
 """A label, and the line that it comes from, counted from 1."""

@@ -19,6 +19,7 @@ import psutil
 
 from autograder.checks import codec
 from autograder.checks.calling import Call, call_for_the_wire
+from autograder.checks.running.snapshots import LIVE, Snapshots
 from autograder.checks.tripwires import tripwires
 from autograder.sandbox.scratch_layout import FOLDERS, HOME, TEMP, WORK
 from autograder.sandbox.worker.cell_outputs import CellRecord
@@ -30,19 +31,14 @@ from autograder.sandbox.worker.stand_in_requests import StandIns
 from autograder.sandbox.worker.streams import redirect_descriptors
 
 _TURNS_BETWEEN_CELLS = 5
-_LIVE = ""
-"""The label of the names that the cells are working on."""
 
 
 class Worker:
     def __init__(self, channel: Channel, shell: GradingShell) -> None:
         self._channel = channel
         self._shell = shell
-        self._snapshots: dict[str, dict[str, Any]] = {}
-        self._restored = _LIVE
+        self._snapshots = Snapshots(shell.user_ns)
         self._stand_ins = StandIns(channel)
-        self._answers: list[str] = []
-        self._functions: dict[str, Any] = {}
 
     async def serve(self) -> None:
         """As in a kernel, all code runs inside one event loop, and in one context."""
@@ -62,7 +58,7 @@ class Worker:
 
     def begin(self, answers: list[str], modules: list[str], ignored_stderr: str) -> dict[str, Any]:
         """Learn which functions are asked for, and which modules here are the instructor's."""
-        self._answers = answers
+        self._snapshots.answers = answers
         self._shell.recorder.authors = Authors(modules)
         self._shell.ignored_stderr = ignored_stderr
         return {}
@@ -78,21 +74,18 @@ class Worker:
     ) -> dict[str, Any]:
         """See `Session.run_cell` for `given` and `released`."""
         tripwires.lift()
-        self._restore(_LIVE)
+        self._snapshots.restore(LIVE)
         self._shell.recorder.authors.add_instructors_text(given)
         record = await self._shell.run_and_record(source, room, instructors, typed, released)
-        namespace = self._shell.user_ns
-        self._functions |= {n: namespace[n] for n in self._answers if callable(namespace.get(n))}
+        self._snapshots.note_functions()
         return record.as_reply()
 
     def snapshot(self, label: str) -> dict[str, Any]:
-        self._restore(_LIVE)
-        # Trying a function out with `cost = cost(X, centers)` does not unwrite it.
-        self._snapshots[label] = self._shell.user_ns | self._functions
+        self._snapshots.take(label)
         return {}
 
     def call(self, snapshot: str, arguments: Any, **fields: Any) -> dict[str, Any]:
-        self._restore(snapshot)
+        self._snapshots.restore(snapshot)
         record = self._shell.recorder.record = CellRecord(0)  # The call keeps its own output.
         call = Call(arguments=codec.Encoded(arguments), **fields)
         tripwires.lay(call.banned)
@@ -114,20 +107,6 @@ class Worker:
                 with suppress(OSError, ValueError):
                     file.flush()
         return {}
-
-    def _restore(self, label: str) -> None:
-        namespace = self._shell.user_ns
-        if label == self._restored:
-            return
-        if self._restored == _LIVE:
-            self._snapshots[_LIVE] = dict(namespace)
-        # It is never empty meanwhile, as a thread of the notebook's may be reading it.
-        for name in namespace.keys() - self._snapshots[label].keys():
-            del namespace[name]
-        namespace.update(self._snapshots[label])
-        self._restored = label
-        if label == _LIVE:
-            del self._snapshots[_LIVE]
 
 
 def serve_in(scratch: str, channel: Channel, shell: GradingShell) -> None:

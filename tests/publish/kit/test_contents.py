@@ -19,7 +19,7 @@ from packaging.utils import canonicalize_name
 from autograder.authoring.leaks import find_leaks
 from autograder.authoring.staging import Staged
 from autograder.checks.packing import unpack
-from autograder.grading.assignment import Master, MasterCell
+from autograder.checks.running.master import Master, MasterCell
 from autograder.homework.declarations import load_exercises, with_hidden_checks
 from autograder.homework.sources import read_sources
 from autograder.store.course import Course

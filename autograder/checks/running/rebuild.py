@@ -9,10 +9,10 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import Any
 
-from autograder.files.source_code import bound_names, definitions_only
-from autograder.grading.assignment import Master, MasterCell
-from autograder.grading.handed_in.find_notebooks import Found
-from autograder.grading.handed_in.match_cells import match_cells
+from autograder.checks.running.master import Master, MasterCell
+from autograder.checks.running.match_cells import match_cells
+from autograder.checks.running.source_code import bound_names, definitions_only
+from autograder.checks.running.student_cells import StudentCell
 
 _FENCE = re.compile(r"^[ \t]*```.*$", re.MULTILINE)
 _COMMENT_OR_STRING = re.compile(r"""#|^\s*(['"]{3}|print\(f?['"])""")
@@ -33,12 +33,14 @@ class Cell:
     """False for an answer cell with no sign of an answer, in it or near it."""
 
 
-def rebuild(found: Found, master: Master, repairs: list[str]) -> list[Cell]:
-    builder = _Builder(found, master)
+def rebuild(
+    theirs: list[StudentCell], master: Master, repairs: list[str], from_script: bool = False
+) -> list[Cell]:
+    builder = _Builder(theirs, master, from_script)
     cells = builder.build()
-    if not found.from_script:
+    if not from_script:
         was_tagged = any(slot.grade_id for slot in master.cells)
-        if was_tagged and not any(cell.grade_id for cell in found.cells):
+        if was_tagged and not any(cell.grade_id for cell in theirs):
             repairs.append(
                 f"{master.name}: the cells had no metadata, and were known by their text."
             )
@@ -54,10 +56,10 @@ def _has_remarks(code: list[str]) -> bool:
 
 
 class _Builder:
-    def __init__(self, found: Found, master: Master) -> None:
+    def __init__(self, theirs: list[StudentCell], master: Master, from_script: bool) -> None:
         self.repairs: dict[str, list[str]] = defaultdict(list)
-        self._found, self._theirs, self._master = found, found.cells, master
-        matching = match_cells(found.cells, master)
+        self._theirs, self._master, self._from_script = theirs, master, from_script
+        matching = match_cells(theirs, master)
         self._place = {m: s for s, m in matching.in_place.items()}
         self._copies: dict[int, list[int]] = defaultdict(list)
         for s, m in sorted(matching.identity.items()):
@@ -67,7 +69,7 @@ class _Builder:
         self._anchor: dict[int, int] = {}
         """For each of the student's own cells, the master cell that it follows."""
         anchor = -1
-        for s in range(len(found.cells)):
+        for s in range(len(theirs)):
             anchor = matching.in_place.get(s, anchor)
             known = matching.identity.get(s)
             if known is None or (s not in matching.in_place and self._stays_where_it_is(known)):
@@ -181,7 +183,7 @@ class _Builder:
         if slot.points is not None:
             nearby += self._what_a_marker_should_read(m, question, work)
         copied = any(not self._master.gave(self._theirs[s].source) for s in self._copies[m])
-        cell.answered = bool(defining or nearby or copied or self._found.from_script)
+        cell.answered = bool(defining or nearby or copied or self._from_script)
         if defining or (nearby and slot.points is not None):
             self.repairs["an answer may stand outside its cell; it counts"].append(slot.grade_id)
         elif not self._copies[m]:

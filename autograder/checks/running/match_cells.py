@@ -4,8 +4,8 @@ from bisect import bisect_left
 from collections import Counter
 from dataclasses import dataclass
 
-from autograder.grading.assignment import Master
-from autograder.grading.handed_in.read_cells import StudentCell
+from autograder.checks.running.master import Master
+from autograder.checks.running.student_cells import StudentCell
 
 
 @dataclass(frozen=True)
