@@ -14,6 +14,7 @@ from autograder.checks.calling import Call, Outcome, call_answer
 from autograder.checks.cases import CaseGroup, Check
 from autograder.checks.exercise import Exercise, Function, Mistake
 from autograder.checks.judge import Caller, judge
+from autograder.checks.raising import error_names
 from autograder.checks.verdict import Problem
 from autograder.grading.assignment import Declared
 
@@ -85,7 +86,8 @@ def _recalling(mistake: Mistake, check: Check) -> Caller:
 
     def caller(call: Call) -> Outcome:
         if mistake.name in (known := results[id(call.arguments)]):
-            return Outcome("returned", known[mistake.name])
+            result = known[mistake.name]
+            return Outcome("raised" if error_names(result) else "returned", result)
         return _calling(mistake.function)(call)
 
     return caller

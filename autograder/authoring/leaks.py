@@ -17,6 +17,7 @@ from typing import Literal
 
 from autograder.authoring.staging import Staged
 from autograder.authoring.unpacking import Unpacker
+from autograder.checks.exercise import answer_cell_of
 from autograder.files.litter import files_in
 from autograder.grading.assignment import Master
 from autograder.homework.course_code import texts_of
@@ -104,7 +105,7 @@ def _withheld(staged: Staged) -> Iterator[_Withheld]:
             lines = frozenset(line for line in _lines(cell.source) - given if line[:1] != b"=")
             yield _Withheld(f"the {what} of {cell.grade_id}", lines, is_test=cell.role == "test")
     for exercise in staged.exercises:
-        if not exercise.in_library:
+        if not exercise.in_library and not answer_cell_of(exercise.reference):
             with suppress(OSError, TypeError):  # It has no source that Python can find.
                 body = _lines(inspect.getsource(exercise.reference).partition(":\n")[2])
                 names = frozenset([exercise.name])

@@ -15,11 +15,13 @@ from autograder.checks.compare import (
     RowSet,
     Together,
 )
+from autograder.checks.compare_directions import Span, UpToScale, UpToSign
 from autograder.checks.compare_tables import Column, Lookup, Table, Values
 from autograder.checks.declaring import every_exercise
 from autograder.checks.exercise import EdgeCase, Exercise
 from autograder.checks.handouts.fetching import get_homework
 from autograder.checks.notebook import check, hint, load_checks, ready, solution, use_exercises
+from autograder.checks.own_tests import Satisfies
 from autograder.checks.transformers import Transformer
 
 __all__ = [
@@ -34,9 +36,13 @@ __all__ = [
     "Points",
     "RowSet",
     "Rows",
+    "Satisfies",
+    "Span",
     "Table",
     "Together",
     "Transformer",
+    "UpToScale",
+    "UpToSign",
     "Values",
     "check",
     "draw",

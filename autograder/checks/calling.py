@@ -16,18 +16,21 @@ from contextlib import (
     suppress,
 )
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Literal
 
 import numpy as np
 
 from autograder.checks import codec
 from autograder.checks.bans import BanWatch
+from autograder.checks.budget import require_within
 from autograder.checks.exercise import Function
 from autograder.checks.missing_resources import what_is_lacking
+from autograder.checks.raising import raised
 from autograder.checks.transformers import put_to_work
 
 MAX_PRINTED = 1000
-_GO_BETWEENS = (put_to_work.__module__, "sklearn.utils._set_output")
+_GO_BETWEENS = (put_to_work.__module__, require_within.__module__, "sklearn.utils._set_output")
 
 Kind = Literal["returned", "raised", "not-attempted", "undefined", "banned", "stopped"]
 AskReference = Callable[[str, tuple[Any, ...]], Any]
@@ -46,6 +49,7 @@ class Call:
     """Whether the answer is a transformer, to be put to work on the arguments."""
     trial: Mapping[str, Any] | None = None
     """Set where a copy of the student's code is to run in its place: see `explain/trial.py`."""
+    max_lines: int = 0
 
 
 @dataclass(frozen=True)
@@ -114,9 +118,11 @@ def _call_once(namespace: dict[str, Any], call: Call, ask: AskReference) -> Outc
             redirect_stdout(printed),
             redirect_stderr(printed),
             warnings.catch_warnings(action="ignore"),
-            watch,
         ):
-            result = put_to_work(function, *arguments) if call.of_a_class else function(*arguments)
+            require_within(function, given, call.max_lines)
+            work = partial(put_to_work, function) if call.of_a_class else function
+            with watch:
+                result = work(*arguments)
         changed = given.differs_from(arguments)
         outcome = Outcome("returned", codec.snapshot(result), changed_inputs=changed)
     except KeyboardInterrupt:
@@ -144,7 +150,7 @@ def _describe_error(error: BaseException) -> Outcome:
     if own:
         (place,) = traceback.StackSummary.extract(iter(own[-1:]))
         detail += f"\nin {place.name}, at: {(place.line or '')[:200]}"
-    return Outcome("raised", detail=detail, lacks=what_is_lacking(error))
+    return Outcome("raised", raised(type(error)), detail, lacks=what_is_lacking(error))
 
 
 def _positional(own: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> tuple[Any, ...]:

@@ -9,14 +9,18 @@ from typing import Any
 import numpy as np
 
 from autograder.checks import codec
+from autograder.checks.budget import OverBudget, lines_allowed, require_within
 from autograder.checks.compare import Comparison, difference
 from autograder.checks.compare_tables import Table
-from autograder.checks.exercise import Exercise, Inputs
+from autograder.checks.exercise import EdgeCase, Exercise
+from autograder.checks.own_tests import Satisfies, one_of_many
+from autograder.checks.raising import error_names, raised
 from autograder.checks.transformers import PARAMETERS, Transformer, result_of
 
 VISIBLE_SEED = "visible"
 ORDINARY_SIZES = tuple(range(1, 13))
 EDGE_SIZES = (1, 2, 3, 6)
+BUDGET_SIZES = (12,)
 EXAMPLE_SIZES = (1, 2, 3, 4) * 10
 
 
@@ -25,7 +29,9 @@ class Case:
     arguments: tuple[Any, ...]
     expected: Any
     mistaken: dict[str, Any]
-    """What each named mistake returns. One that raises here has no entry."""
+    """What each named mistake returns. One that merely crashes here has no entry."""
+    max_lines: int = 0
+    """How many lines of Python the answer may run, if that is limited."""
 
 
 @dataclass(frozen=True)
@@ -68,23 +74,24 @@ def draw_check(
 ) -> Check:
     """Draw the cases that `seed` determines, and run the reference and the mistakes on them."""
 
-    def draw_group(title: str, points: float, inputs: Inputs, usual: tuple[int, ...]) -> CaseGroup:
-        cases = []
-        for index, size in enumerate(sizes or usual):
-            digest = hashlib.sha256(f"{seed}/{exercise.name}/{title}/{index}".encode()).digest()
-            arguments = codec.copy(inputs(np.random.default_rng(list(digest)), size))
-            expected = result_of(exercise.reference, arguments)
-            if opaque := _opaque_part(codec.encode(expected)):
-                raise ValueError(
-                    f"{exercise.name}: the reference's result holds {opaque}, which no check can "
-                    "compare. Return numbers, text or tables, such as a model's predictions."
-                )
-            if complaint := _own_fault(exercise.compare, expected):
-                raise ValueError(f"{exercise.name}: the reference fails its check. {complaint}")
-            mistaken = _run_mistakes(exercise, arguments) if with_mistakes else {}
-            cases.append(Case(arguments, expected, mistaken))
-        return CaseGroup(title, points, cases)
+    is_secret = seed != VISIBLE_SEED and sizes is None
+    compare = exercise.compare
+    if isinstance(compare, Satisfies) and seed == VISIBLE_SEED:
+        compare = Satisfies(compare.test)
 
+    def draw_cases(kind: EdgeCase, usual: tuple[int, ...]) -> list[Case]:
+        cases = []
+        for index, size in enumerate(BUDGET_SIZES if kind.budget else sizes or usual):
+            digest = hashlib.sha256(f"{seed}/{exercise.name}/{kind.title}/{index}".encode())
+            case = _draw_case(exercise, kind, np.random.default_rng(list(digest.digest())), size)
+            if with_mistakes:
+                case.mistaken.update(_run_mistakes(exercise, case))
+            cases.append(case)
+        return cases
+
+    ordinary = draw_cases(EdgeCase("", exercise.inputs), ORDINARY_SIZES)
+    if exercise.hidden_inputs and is_secret:
+        ordinary += draw_cases(EdgeCase("hidden_inputs", exercise.hidden_inputs), ORDINARY_SIZES)
     edges = sorted(exercise.edge_cases, key=lambda edge: edge.points > 0)
     return Check(
         name=exercise.name,
@@ -92,10 +99,10 @@ def draw_check(
         if exercise.asks_for_a_class
         else list(inspect.signature(exercise.reference).parameters),
         points=exercise.points,
-        compare=exercise.compare,
+        compare=compare,
         groups=[
-            draw_group("", 0, exercise.inputs, ORDINARY_SIZES),
-            *(draw_group(edge.title, edge.points, edge.inputs, EDGE_SIZES) for edge in edges),
+            CaseGroup("", 0, ordinary),
+            *(CaseGroup(edge.title, edge.points, draw_cases(edge, EDGE_SIZES)) for edge in edges),
         ],
         hints=list(exercise.hints),
         banned=[*also_banned, *exercise.banned],
@@ -119,11 +126,54 @@ def draw_examples(
     )
 
 
+def _draw_case(exercise: Exercise, kind: EdgeCase, rng: np.random.Generator, size: int) -> Case:
+    """`kind` has no title for the ordinary inputs."""
+    where = f"{kind.title!r} at size {size}" if kind.title else f"an ordinary input of size {size}"
+
+    def slip(remedy: str) -> ValueError:
+        return ValueError(f"{exercise.name}: {remedy}")
+
+    try:
+        arguments = codec.copy(kind.inputs(rng, size))
+    except Exception as error:
+        raise slip(f"drawing {where} raised {error!r}. Make it work at sizes 1 to 12.") from error
+    if isinstance(arguments, codec.Opaque):
+        raise slip(f"{where} is {arguments.description}. Draw a smaller one, of plain data.")
+    try:
+        result = result_of(exercise.reference, arguments)
+    except Exception as error:
+        if kind.raises and isinstance(error, kind.raises):
+            return Case(arguments, raised(kind.raises), {})
+        raise slip(
+            f"the reference raised {error!r} on {where}. Mend it, or have the inputs return a "
+            "tuple of its arguments. An input that should raise is an edge case with `raises`."
+        ) from error
+    if kind.raises:
+        raise slip(f"the reference raises no {kind.raises.__name__} on {where}. Mend one of them.")
+    if opaque := _opaque_part(codec.encode(result)):
+        raise slip(
+            f"the reference's result holds {opaque}, which no check can compare. "
+            "Return numbers, text or tables, such as a model's predictions."
+        )
+    expected = one_of_many(result, arguments) if isinstance(exercise.compare, Satisfies) else result
+    if complaint := _own_fault(exercise.compare, expected, result):
+        raise slip(f"the reference fails its check. {complaint}")
+    allowed = lines_allowed(exercise.reference, arguments, kind.budget) if kind.budget else 0
+    if allowed and max(codec.size(arguments), codec.size(result)) <= allowed:
+        raise slip(
+            f"a loop would meet the budget of {kind.title!r}, {allowed:,} lines. Draw an input "
+            "or a result with more numbers than that, and keep loops out of the reference."
+        )
+    return Case(arguments, expected, {}, allowed)
+
+
 def _opaque_part(encoded: Any) -> str:
     """What the first part that is not plain data is. It would equal any other of its type."""
     match encoded:
         case {"opaque": str(description)}:
             return description
+        case {"generator": str()}:
+            return "an object of type Generator"
         case {"array": _}:
             return ""
         case dict() | list():
@@ -132,19 +182,22 @@ def _opaque_part(encoded: Any) -> str:
     return ""
 
 
-def _own_fault(compare: Comparison, result: Any) -> str | None:
+def _own_fault(compare: Comparison, expected: Any, result: Any) -> str | None:
     if not isinstance(compare, Transformer):
-        return difference(compare, result, result)
+        return difference(compare, expected, result)
     broken_rule = next(iter(compare.faults(result).values()), None)
     return broken_rule or difference(Table(), result["table"], result["table"])
 
 
-def _run_mistakes(exercise: Exercise, arguments: tuple[Any, ...]) -> dict[str, Any]:
+def _run_mistakes(exercise: Exercise, case: Case) -> dict[str, Any]:
     results = {}
     for mistake in exercise.mistakes:
+        function = mistake.function
         try:
             with warnings.catch_warnings(action="ignore"):
-                results[mistake.name] = result_of(mistake.function, arguments)
-        except Exception:
-            continue  # Wrong code may well crash on some inputs.
+                require_within(function, case.arguments, case.max_lines)
+                results[mistake.name] = result_of(function, case.arguments)
+        except Exception as error:  # Wrong code may well crash on some inputs.
+            if error_names(case.expected) or isinstance(error, OverBudget):
+                results[mistake.name] = raised(type(error))
     return results

@@ -6,6 +6,7 @@ an object that claims to equal everything arrives as a mere `Opaque`.
 
 import marshal
 import math
+import re
 import sys
 from collections.abc import Iterable, KeysView, Mapping, ValuesView
 from dataclasses import dataclass
@@ -15,6 +16,7 @@ from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
+from numpy.random import PCG64, Generator
 from numpy.typing import NDArray
 
 MAX_ITEMS = 200_000
@@ -23,6 +25,7 @@ MAX_DEPTH = 16
 _DTYPES = {"b": np.bool_, "i": np.int64, "f": np.float64}
 _CONTAINERS = {"list": list, "tuple": tuple, "set": set, "frozenset": frozenset}
 _AS_THEY_ARE = frozenset({type(None), bool, float, str})
+_GENERATOR_STATE = re.compile(r"'generator': '[\d ]+'")
 _TIMES = (date, timedelta, np.datetime64, np.timedelta64)
 
 
@@ -43,8 +46,11 @@ class Encoded:
     def differs_from(self, value: Any) -> bool:
         data = encode(value)
         # Equal bytes are the quick way to say no. Version 2 is blind to what is shared.
-        is_same = marshal.dumps(data, 2) == marshal.dumps(self.data, 2)
-        return not is_same and repr(data) != fingerprint(copy(self))
+        if marshal.dumps(data, 2) == marshal.dumps(self.data, 2):
+            return False
+        # Drawing from a generator is what it is for, and so no change.
+        now, then = (_GENERATOR_STATE.sub("", t) for t in (repr(data), fingerprint(copy(self))))
+        return now != then
 
 
 class _TooBig(Exception):
@@ -89,6 +95,10 @@ class _Encoder:
             return {"dict": [self.visit(pair, depth + 1) for pair in value.items()]}
         if isinstance(value, Opaque):
             return {"opaque": value.description}
+        if isinstance(value, Generator) and isinstance(value.bit_generator, PCG64):
+            state = value.bit_generator.state
+            words = (*state["state"].values(), state["has_uint32"], state["uinteger"])
+            return {"generator": " ".join(map(str, words))}
         if isinstance(value, _TIMES) or "pandas" in sys.modules:
             from autograder.checks import codec_tables
 
@@ -170,6 +180,8 @@ def _decode(data: Any, depth: int) -> Any:
             return np.array(items, dtype=_DTYPES[kind]).reshape(shape)
         case {"list": list(items)} if _AS_THEY_ARE.issuperset(map(type, items)):
             return items.copy()
+        case {"generator": str(words)}:
+            return _generator(*map(int, words.split()))
         case {"dict": list(pairs)}:
             return dict(_decode(pair, depth + 1) for pair in pairs)
         case {"table": _} | {"series": _} | {"time": _}:
@@ -181,6 +193,13 @@ def _decode(data: Any, depth: int) -> Any:
                 if isinstance(data.get(tag), list):
                     return container(_decode(item, depth + 1) for item in data[tag])
     raise ValueError("not plain data")
+
+
+def _generator(state: int, inc: int, has_uint32: int, uinteger: int) -> Generator:
+    bits = PCG64(state)  # Seeded too, so that what it spawns is the same each time.
+    rest = {"has_uint32": has_uint32, "uinteger": uinteger}
+    bits.state = {**bits.state, "state": {"state": state, "inc": inc}, **rest}  # type: ignore[typeddict-item]
+    return Generator(bits)
 
 
 def is_pandas(value: Any, *kinds: str) -> bool:

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from autograder.checks.codec import Opaque, unlabelled
 from autograder.checks.describe import kind_of, show
+from autograder.checks.raising import error_names, unlike_error
 
 
 class Mismatch(Exception):
@@ -198,6 +199,8 @@ class Together:
 
 def difference(comparison: Comparison, expected: Any, got: Any) -> str | None:
     """Say how `got` differs from `expected`, or None when they mean the same."""
+    if error_names(expected) or error_names(got):
+        return unlike_error(expected, got)
     if got is None:
         return "Your function returned None. Is a `return` missing?"
     try:

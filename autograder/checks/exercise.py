@@ -12,6 +12,7 @@ import numpy as np
 from autograder.checks import declaring, draw
 from autograder.checks.changes import Change, parse_feedback
 from autograder.checks.compare import Comparison
+from autograder.checks.own_tests import Satisfies
 from autograder.checks.transformers import Transformer
 
 Function = Callable[..., Any]
@@ -171,6 +172,8 @@ class Exercise:
     def _require_sense(self) -> None:
         if isinstance(self.compare, type) or not hasattr(self.compare, "require_same"):
             raise self._slip("the third argument is a comparison with its brackets, as Numbers()")
+        if any(isinstance(p, Satisfies) for p in getattr(self.compare, "parts", {}).values()):
+            raise self._slip("Satisfies tests the whole result. Take it out of Together")
         if self.points <= 0:
             raise self._slip("give it more than 0 points")
         if self.asks_for_a_class != isinstance(self.compare, Transformer):
@@ -193,8 +196,8 @@ class Exercise:
             inspect.isclass(edge.raises) and issubclass(edge.raises, Exception)
         ):
             raise self._slip("`raises` takes the class of an error, such as raises=ValueError")
-        if edge.budget and (edge.raises or edge.budget < 1):
-            raise self._slip("a budget is 1 or more times the reference's, and not for an error")
+        if edge.budget and (edge.raises or edge.budget < 1 or self.asks_for_a_class):
+            raise self._slip("a budget is 1 or more, and only for a function that returns")
         self.edge_cases.append(replace(edge, inputs=self._drawing(edge.inputs)))
         if sum(edge.points for edge in self.edge_cases) >= self.points:
             raise self._slip("the edge cases leave no points for ordinary inputs")

@@ -8,11 +8,13 @@ from dataclasses import dataclass, field, replace
 from itertools import combinations
 
 from autograder.checks import picture
+from autograder.checks.budget import TOO_SLOW, OverBudget
 from autograder.checks.calling import Call, Outcome
 from autograder.checks.cases import Case, CaseGroup, Check
 from autograder.checks.codec import fingerprint
 from autograder.checks.compare import difference
 from autograder.checks.describe import show, show_both
+from autograder.checks.raising import error_names
 from autograder.checks.transformers import shown_part
 from autograder.checks.verdict import Problem, Verdict
 
@@ -88,7 +90,8 @@ def _stand_in_choices(
 
 
 def call_for(check: Check, case: Case, stand_ins: dict[str, bool]) -> Call:
-    return Call(check.name, case.arguments, check.banned, stand_ins, check.asks_for_a_class)
+    call = Call(check.name, case.arguments, check.banned, stand_ins, check.asks_for_a_class)
+    return replace(call, max_lines=case.max_lines)
 
 
 def _try(check: Check, caller: Caller, stand_ins: dict[str, bool]) -> Judgement:
@@ -157,6 +160,10 @@ def complaint(check: Check, case: Case, outcome: Outcome) -> str | None:
             return "Your function changed its input, which this exercise forbids. Work on a copy."
         case "returned":
             return difference(check.compare, case.expected, outcome.value)
+        case "raised" if error_names(case.expected) and error_names(outcome.value):
+            return difference(check.compare, case.expected, outcome.value)
+        case "raised" if OverBudget.__name__ in error_names(outcome.value):
+            return TOO_SLOW.format(case.max_lines)
         case "stopped":
             return f"Your function was stopped. {outcome.detail}"
         case "not-attempted":
@@ -171,6 +178,8 @@ def _matching_mistake(check: Check, group: CaseGroup, outcomes: list[Outcome]) -
     def behaves_alike(name: str, case: Case, outcome: Outcome) -> bool:
         if name not in case.mistaken:
             return outcome.kind == "raised"
+        if names := error_names(case.mistaken[name]):
+            return names == error_names(outcome.value)
         # A result of the wrong type is unlike everything to a comparison, itself included.
         is_same = fingerprint(case.mistaken[name]) == fingerprint(outcome.value)
         if is_same and outcome.kind == "returned" and outcome.value is not None:
@@ -178,7 +187,9 @@ def _matching_mistake(check: Check, group: CaseGroup, outcomes: list[Outcome]) -
         return not difference(check.compare, case.mistaken[name], outcome.value)
 
     # Crashing everywhere says too little to name a cause.
-    if len(outcomes) < len(group.cases) or all(o.kind != "returned" for o in outcomes):
+    errors_count = group.cases[0].max_lines or error_names(group.cases[0].expected)
+    says_enough = errors_count or any(outcome.kind == "returned" for outcome in outcomes)
+    if len(outcomes) < len(group.cases) or not says_enough:
         return ""
     # An answer that reached an edge case passed the ordinary inputs, so its mistake must too.
     passed = [case for g in check.groups if group.title and not g.title for case in g.cases]

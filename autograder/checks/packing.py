@@ -1,7 +1,7 @@
 """Pack visible checks into the text that a released notebook carries, and unpack them.
 
-No code is packed. Where the reference is in course_lib its results are left out too, and
-the student's own copy of the library computes them.
+The only code packed is the released test of a `Satisfies`. Where the reference is in course_lib
+its results are left out, and the student's own copy of the library computes them.
 """
 
 import base64
@@ -11,13 +11,25 @@ import textwrap
 import zlib
 from typing import Any
 
-from autograder.checks import codec, compare, compare_tables, transformers
+from autograder.checks import (
+    codec,
+    compare,
+    compare_directions,
+    compare_tables,
+    own_tests,
+    transformers,
+)
 from autograder.checks.cases import Case, CaseGroup, Check
 from autograder.checks.compare import Comparison, Together
 from autograder.checks.exercise import Function
+from autograder.checks.raising import error_names
 
 _FORMAT = 2
-_COMPARISONS = vars(compare) | vars(compare_tables) | vars(transformers)
+_COMPARISONS = {
+    name: member
+    for module in (compare, compare_directions, compare_tables, own_tests, transformers)
+    for name, member in vars(module).items()
+}
 
 
 def pack(checks: list[Check]) -> str:
@@ -39,11 +51,12 @@ def library_function(module: str, name: str) -> Function:
 
 def _pack_check(check: Check) -> dict[str, Any]:
     def pack_case(case: Case) -> dict[str, Any]:
+        is_plain = not (error_names(case.expected) or own_tests.is_one_of_many(case.expected))
         return {
             "arguments": codec.encode(case.arguments),
-            "expected": None if check.library_module else codec.encode(case.expected),
+            "expected": None if check.library_module and is_plain else codec.encode(case.expected),
             "mistaken": {name: codec.encode(value) for name, value in case.mistaken.items()},
-        }
+        } | ({"max_lines": case.max_lines} if case.max_lines else {})
 
     groups = [vars(group) | {"cases": list(map(pack_case, group.cases))} for group in check.groups]
     return vars(check) | {"compare": _pack_comparison(check.compare), "groups": groups}
@@ -52,11 +65,11 @@ def _pack_check(check: Check) -> dict[str, Any]:
 def _unpack_check(fields: dict[str, Any]) -> Check:
     def unpack_case(case: dict[str, Any]) -> Case:
         expected = codec.decode(case["expected"])
-        if module := fields["library_module"]:
+        if expected is None and (module := fields["library_module"]):
             reference = library_function(module, fields["name"])
             expected = transformers.result_of(reference, codec.decode(case["arguments"]))
         mistaken = {name: codec.decode(value) for name, value in case["mistaken"].items()}
-        return Case(codec.decode(case["arguments"]), expected, mistaken)
+        return Case(codec.decode(case["arguments"]), expected, mistaken, case.get("max_lines", 0))
 
     groups = [
         CaseGroup(group["title"], group["points"], list(map(unpack_case, group["cases"])))

@@ -16,6 +16,8 @@ from autograder.checks import codec
 from autograder.checks.compare import Mismatch, difference
 from autograder.checks.compare_tables import Table, Values
 from autograder.checks.describe import show
+from autograder.checks.own_tests import one_answer
+from autograder.checks.raising import error_names
 
 PARAMETERS = ["settings", "X", "y", "X_new"]
 CONTRACT = (
@@ -178,6 +180,9 @@ def _require_alike(expected_fault: str | None, fault: str | None) -> None:
 
 
 def shown_part(comparison: Any, value: Any) -> Any:
-    """Of a report, a student is shown the transformed rows."""
+    """What a student is shown of a result. Of a report, that is the transformed rows."""
+    if errors := error_names(value):
+        return codec.Opaque(f"raises {errors[0]}")
+    value = one_answer(value)
     is_report = isinstance(comparison, Transformer) and isinstance(value, dict)
     return value.get("table") if is_report else value

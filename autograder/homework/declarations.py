@@ -140,7 +140,7 @@ def _authors_code(folder: Path | None = None) -> Iterator[None]:
         with noting_files(folder):
             yield
     except Exception as error:
-        steps = traceback.extract_tb(error.__traceback__)
+        steps = traceback.extract_tb((error.__cause__ or error).__traceback__)
         own = [step for step in steps if DECLARATIONS in step.filename]
         place = f" ({Path(own[-1].filename).name}, line {own[-1].lineno})" if own else ""
         cause = f"{type(error).__name__}: {error}"

@@ -13,6 +13,7 @@ from nbgrader.utils import find_all_files, is_solution
 
 from autograder.checks.cases import Check
 from autograder.checks.packing import pack
+from autograder.checks.raising import error_names
 from autograder.checks.transformers import CONTRACT
 from autograder.files.errors import CannotRun
 from autograder.files.layout import CONFIG_FILE, DECLARATIONS
@@ -115,6 +116,10 @@ def _test_text(check: Check) -> str:
     for group in check.groups[1:]:
         worth = f"{group.points:g} of the {points}" if group.points else "must pass"
         lines.append(f"# Special case ({worth}): {group.title}.")
+        if errors := error_names(group.cases[0].expected):
+            lines[-1] += f" It must raise {errors[0]}."
+        if allowed := group.cases[0].max_lines:
+            lines[-1] += f" It may run {allowed:,} lines of Python."
     if check.asks_for_a_class:
         lines += [f"# {line}" for line in CONTRACT]
     if check.banned:

@@ -9,6 +9,7 @@ from typing import Literal
 from autograder.checks.calling import Call, Outcome
 from autograder.checks.cases import Case, Check
 from autograder.checks.compare import difference
+from autograder.checks.judge import call_for, complaint
 from autograder.files.errors import NeedsAttention
 from autograder.files.source_code import bound_names
 from autograder.grading.assignment import Assignment, Master, MasterCell
@@ -125,9 +126,7 @@ class DeclaredTrials(Trials):
             stand_ins = dict.fromkeys(check.foundations if stand_in else (), False)
             for case in (case for group in check.groups for case in group.cases):
                 is_loaded = (is_loaded and self._session is not None) or self._load(source)
-                call = Call(
-                    check.name, case.arguments, check.banned, stand_ins, check.asks_for_a_class
-                )
+                call = call_for(check, case, stand_ins)
                 outcome = self._call(call) if is_loaded else Outcome("stopped", detail="It hung.")
                 if outcome.kind == "stopped":
                     self.close()  # Or the session would replay every mutant so far.
@@ -166,6 +165,8 @@ class DeclaredTrials(Trials):
 
 
 def _complaint(check: Check, case: Case, outcome: Outcome) -> str | None:
+    if not complaint(check, case, outcome):
+        return None
     if outcome.kind != "returned":
         return outcome.detail.partition("\n")[0] or f"It is {outcome.kind}."
     if outcome.changed_inputs and not check.may_change_inputs:
