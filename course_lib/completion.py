@@ -2,10 +2,13 @@
 
 X is an array or a DataFrame of numbers, with NaN, None or pd.NA for a gap. Each method returns
 an array with the known entries as they were. None of them centres or scales, so standardise first.
-They stop when a step moves the estimate by at most `tolerance` of its size, or after `max_steps`.
+They stop when a step moves the estimate by at most `tolerance` of its size. If `max_steps` come
+first, they give a `ConvergenceWarning`. With `tolerance=0` they just take that many steps.
 """
 
+import warnings
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -61,7 +64,17 @@ def soft_impute(
     """
     X = as_gappy_table(X, "X", columns_need_values=True)
     _require_penalty(penalty)
-    Z = _repeat(lambda Z: _shrink(_fill(X, Z), penalty), np.zeros_like(X), tolerance, max_steps)
+
+    def step(Z: FloatArray, amount: float) -> FloatArray:
+        return _shrink(_fill(X, Z), amount)
+
+    # A step moves the fills by about the penalty, so a small one would barely leave its start.
+    # We come down to it from one that leaves nothing, and start each run where the last ended.
+    Z = np.zeros_like(X)
+    amount = max(penalty, float(np.linalg.norm(_fill(X, Z), 2)))
+    while amount > penalty:
+        amount = max(penalty, amount / 4)
+        Z = _repeat(partial(step, amount=amount), Z, tolerance, max_steps)
     return _fill(X, Z)
 
 
@@ -139,7 +152,12 @@ def _repeat(
     for _ in range(max_steps):
         before, Z = Z, step(Z)
         if np.linalg.norm(Z - before) <= tolerance * np.linalg.norm(before):
-            break
+            return Z
+    if tolerance > 0:
+        from sklearn.exceptions import ConvergenceWarning  # slow to import, and seldom needed
+
+        advice = f"the fills were still moving after {max_steps} steps. Try a higher max_steps"
+        warnings.warn(advice, ConvergenceWarning, stacklevel=3)
     return Z
 
 

@@ -1,17 +1,23 @@
 """Curves, histograms and strips of dots."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
-from course_lib.arrays import as_vector
+from course_lib.arrays import FloatArray, as_vector
 from course_lib.plots.style import color_of, labelled_axes
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 _HATCHES = ("", "///", "...", "xxx")
+
+# Of a DataFrame, each column is a sample.
+Samples: TypeAlias = "Mapping[str, ArrayLike] | pd.DataFrame"
 
 
 def plot_curve(
@@ -34,7 +40,7 @@ def plot_curve(
 
 
 def plot_histograms(
-    samples: Mapping[str, ArrayLike],
+    samples: Samples,
     *,
     xlabel: str,
     ylabel: str = "count",
@@ -44,7 +50,7 @@ def plot_histograms(
     alt: str = "",
 ) -> Axes:
     """Overlay one histogram for each named sample, on the same bins."""
-    vectors = {name: as_vector(values, name) for name, values in samples.items()}
+    vectors = _as_vectors(samples)
     edges = np.histogram_bin_edges(np.concatenate(list(vectors.values())), bins).tolist()
     ax = labelled_axes(ax, title, xlabel, ylabel, alt)
     for index, (name, values) in enumerate(vectors.items()):
@@ -56,7 +62,7 @@ def plot_histograms(
 
 
 def plot_strips(
-    samples: Mapping[str, ArrayLike],
+    samples: Samples,
     *,
     xlabel: str,
     ax: Axes | None = None,
@@ -64,12 +70,16 @@ def plot_strips(
     alt: str = "",
 ) -> Axes:
     """Show how far repeated scores vary: a strip of dots for each named sample, from the top."""
+    vectors = _as_vectors(samples)
     ax = labelled_axes(ax, title, xlabel, "", alt)
-    for row, (name, sample) in enumerate(samples.items()):
-        values = as_vector(sample, name)
+    for row, values in enumerate(vectors.values()):
         heights = row + np.linspace(-0.25, 0.25, len(values))  # so that equal values all show
         ax.plot(values, heights, "o", color=color_of(row), markersize=4.5, mew=0, alpha=0.8)
-    ax.set_yticks(range(len(samples)), list(samples))
-    ax.set_ylim(len(samples) - 0.5, -0.5)
+    ax.set_yticks(range(len(vectors)), list(vectors))
+    ax.set_ylim(len(vectors) - 0.5, -0.5)
     ax.grid(axis="x", alpha=0.25)
     return ax
+
+
+def _as_vectors(samples: Samples) -> dict[str, FloatArray]:
+    return {str(name): as_vector(values, str(name)) for name, values in samples.items()}

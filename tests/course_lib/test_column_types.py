@@ -54,7 +54,7 @@ ON_AMOUNTS = [
     lambda t: association.correlated_pairs(t, threshold=0)["r"].item(),
     lambda t: inference.hotelling_t2(t[:6], t[6:]),
     lambda t: imputing.knn_impute(t, k=2),
-    lambda t: completion.soft_impute(t, penalty=1, max_steps=5),
+    lambda t: completion.soft_impute(t, penalty=1, tolerance=0, max_steps=5),
     lambda t: MeanImputer(["x"]).fit_transform(t),
 ]
 

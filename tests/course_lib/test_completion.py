@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.decomposition import TruncatedSVD
+from sklearn.exceptions import ConvergenceWarning
 
 from course_lib.completion import (
     iterative_svd,
@@ -40,6 +41,23 @@ def test_it_recovers_a_table_of_low_rank(complete):
     truth, X = rank_two(0, (40, 30))
     gaps = np.isnan(X)
     assert np.linalg.norm(complete(X) - truth) < 0.01 * np.linalg.norm(truth[gaps])
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("penalty", [1, 1e-3, 1e-9])
+def test_soft_impute_reaches_its_minimum_with_a_small_penalty(penalty):
+    truth, X = rank_two(0, (40, 30))
+    assert_allclose(soft_impute(1000 * X, penalty) / 1000, truth, atol=0.01)
+
+
+@pytest.mark.filterwarnings("error")
+@every_method
+def test_it_says_when_it_ran_out_of_steps(complete):
+    _, X = rank_two(0, (40, 30))
+    with pytest.warns(ConvergenceWarning, match="after 2 steps") as said:
+        cut_short = complete(X, max_steps=2)
+    assert said[0].filename == __file__
+    assert_array_equal(complete(X, tolerance=0, max_steps=2), cut_short)
 
 
 @pytest.mark.parametrize("shape", [(9, 6), (5, 8)])
@@ -81,11 +99,11 @@ def test_nuclear_norm_completion_works_in_any_unit(unit):
 def test_known_entries_stay_and_the_order_of_rows_does_not_matter(complete, seed):
     _, X = rank_two(seed, (7, 4), noise=1)
     X[3] = np.nan
-    before, filled = X.copy(), complete(X, max_steps=20)
+    before, filled = X.copy(), complete(X, tolerance=0, max_steps=20)
     assert_array_equal(X, before)
     assert_array_equal(np.where(np.isnan(X), np.nan, filled), X)
     assert np.isfinite(filled).all()
-    assert_allclose(complete(X[::-1], max_steps=20)[::-1], filled, atol=1e-6)
+    assert_allclose(complete(X[::-1], tolerance=0, max_steps=20)[::-1], filled, atol=1e-6)
 
 
 @every_method

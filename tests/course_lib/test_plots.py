@@ -4,6 +4,7 @@ import sys
 
 import matplotlib.pyplot as plt
 import numpy as np
+import pandas as pd
 import pytest
 from matplotlib.colors import to_hex
 
@@ -121,6 +122,13 @@ def test_strips_show_every_value_beside_its_name():
     for row, line in enumerate(ax.lines):
         heights = line.get_ydata()
         assert len(set(heights)) == len(heights) and (heights.round() == row).all()
+
+
+def test_a_frames_columns_are_its_strips():
+    ax = plots.plot_strips(pd.DataFrame({"a": [1, 2, 3], 7: [4, 5, 6]}), xlabel="score")
+    assert [label.get_text() for label in ax.get_yticklabels()] == ["a", "7"]
+    assert [line.get_xdata().tolist() for line in ax.lines] == [[1, 2, 3], [4, 5, 6]]
+    assert ax.get_ylim() == (1.5, -0.5)
 
 
 def test_histograms_share_their_bins():
