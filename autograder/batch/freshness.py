@@ -4,10 +4,11 @@ from autograder.batch.store_one import draft_path
 from autograder.grading.assignment import Assignment
 from autograder.grading.submission import input_hashes
 from autograder.homework.hashes import libraries_digest
+from autograder.marks.scoring import Scorer
 from autograder.store.decisions import Decisions
 from autograder.store.gradebook.models import work_digest
 from autograder.store.homework import Homework
-from autograder.store.records import Record
+from autograder.store.records import Record, read_record
 
 
 def chosen_files(
@@ -18,6 +19,12 @@ def chosen_files(
         return []
     hashes = input_hashes(homework.path("submitted", student), assignment)
     return decisions.chosen(student, work_digest(hashes, []))
+
+
+def fresh_records(homework: Homework, assignment: Assignment, scorer: Scorer) -> list[Record]:
+    """Those that still hold, as they were stored."""
+    stored = filter(None, (read_record(homework, student) for student in scorer.students))
+    return [record for record in stored if is_fresh(homework, assignment, record, scorer.decisions)]
 
 
 def is_fresh(

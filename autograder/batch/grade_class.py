@@ -7,7 +7,7 @@ from pathlib import Path
 
 from autograder.batch.freshness import chosen_files, is_fresh
 from autograder.batch.grade_one import Examined
-from autograder.batch.last_export import withdraw_stale_export
+from autograder.batch.last_export import export_stamp, withdraw_stale_export, withdraw_term_export
 from autograder.batch.local import LocalRunner, Runner
 from autograder.batch.store_one import Store
 from autograder.files.errors import CannotRun
@@ -91,7 +91,11 @@ def grade_class(homework: Homework, options: Options) -> GradedClass:
         moves = find_moves(state.reported, in_order)
         state.moves = moves or state.moves
         state.reported = {record.student: standing_of(record) for record in in_order}
-        for sentence in withdraw_stale_export(homework, in_order, state):
+        withdrawn = withdraw_stale_export(homework, in_order, state)
+        if (stamp := export_stamp(homework, in_order, state)) != state.last_scores:
+            state.last_scores = stamp
+            withdrawn += withdraw_term_export(homework.course)
+        for sentence in withdrawn:
             options.say(sentence)
         write_reports(homework, assignment, in_order, warnings, state.moves)
         history = history_sheet(read_history(gradebook.db, homework.name))

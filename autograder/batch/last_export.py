@@ -5,8 +5,9 @@ from pathlib import Path
 from autograder.files.hashing import digest, file_digest
 from autograder.lms.models import export_files
 from autograder.lms.platforms import NAMES
+from autograder.store.course import Course
 from autograder.store.gradebook.models import State
-from autograder.store.homework import Homework
+from autograder.store.homework import TERM, Homework
 from autograder.store.records import Record
 from autograder.store.state import read_state, write_state
 
@@ -29,10 +30,22 @@ def note_roster(homework: Homework, roster: Path) -> None:
 
 def withdraw_stale_export(homework: Homework, records: list[Record], state: State) -> list[str]:
     """An old upload must not be sent for the present scores. Returns what to say."""
-    files = [file for lms in NAMES for file in export_files(homework, lms) if file.exists()]
-    if not files or state.exported == export_stamp(homework, records, state):
+    if not _uploads(homework) or state.exported == export_stamp(homework, records, state):
         return []
-    for file in files:
-        file.unlink()
     state.exported = ""
-    return ["The last export is out of date, so its files were deleted. Export again."]
+    return _withdraw(homework, "The last export")
+
+
+def withdraw_term_export(course: Course) -> list[str]:
+    """For when a score has changed. Returns what to say."""
+    return _withdraw(Homework(course, TERM), "The export of the term's totals")
+
+
+def _uploads(homework: Homework) -> list[Path]:
+    return [file for lms in NAMES for file in export_files(homework, lms) if file.exists()]
+
+
+def _withdraw(homework: Homework, what: str) -> list[str]:
+    for file in (files := _uploads(homework)):
+        file.unlink()
+    return [f"{what} is out of date, so its files were deleted. Export again."] if files else []

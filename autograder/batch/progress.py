@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from autograder.batch.freshness import is_fresh
+from autograder.batch.freshness import fresh_records
 from autograder.batch.last_export import export_stamp
 from autograder.files.errors import CannotRun
 from autograder.files.text import some
@@ -11,7 +11,6 @@ from autograder.homework.current_release import Outdated
 from autograder.homework.load import outline_assignment
 from autograder.marks.scoring import Scorer
 from autograder.store.homework import Homework
-from autograder.store.records import read_record
 
 
 @dataclass
@@ -49,12 +48,7 @@ def _follow(homework: Homework, assignment: Assignment, progress: Progress) -> s
     if not scorer.students and not scorer.class_list.unowned:
         return f"{grade} DOWNLOAD.zip --roster ROSTER.csv"
 
-    stored = [
-        record
-        for student in scorer.students
-        if (record := read_record(homework, student))
-        and is_fresh(homework, assignment, record, scorer.decisions)
-    ]
+    stored = fresh_records(homework, assignment, scorer)
     records = [scorer.score(old.student, old, old.pages) for old in stored]
     counting = [record for record in [*records, *scorer.without_work()] if not record.excused]
     progress.graded = sum(not record.unreadable for record in records)

@@ -11,6 +11,7 @@ from autograder.cli import (
     demo,
     export,
     grade,
+    grades,
     gradescope,
     init,
     kit,
@@ -43,6 +44,7 @@ app.command()(mark.mark)
 app.command()(settle.settle)
 app.command(context_settings={"ignore_unknown_options": True})(adjust.adjust)  # -1 is no option.
 app.command()(export.export)
+app.command()(grades.grades)
 app.command()(gradescope.gradescope)
 app.command()(status.status)
 

@@ -1,13 +1,17 @@
 """`course export`."""
 
 from enum import StrEnum
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from autograder.cli.arguments import HomeworkName, open_homework
 from autograder.cli.terminal import NEEDS_ATTENTION, errors_in_one_line, say
 from autograder.lms.platforms import NAMES
+
+if TYPE_CHECKING:
+    from autograder.lms.export.export_grades import Exported
+    from autograder.store.course import Course
 
 Lms = StrEnum("Lms", NAMES)  # type: ignore[misc]
 
@@ -27,12 +31,16 @@ def export(
 
         graded, exported = export_grades(homework, to.value, column)
     say_moves_and_warnings(graded)
+    say_exported(homework.course, exported)
+    if graded.warnings or exported.needs_attention:
+        raise typer.Exit(NEEDS_ATTENTION)
+
+
+def say_exported(course: "Course", exported: "Exported") -> None:
     say(f"Exported {exported.uploaded} grade{'' if exported.uploaded == 1 else 's'}.")
     for student, reason in exported.held_back.items():
         say(f"Held back: {student}: {reason}")
     for note in exported.notes:
         say(note)
     for file in exported.files:
-        say(f"  Upload  {homework.course.shown(file)}")
-    if graded.warnings or exported.needs_attention:
-        raise typer.Exit(NEEDS_ATTENTION)
+        say(f"  Upload  {course.shown(file)}")

@@ -25,6 +25,10 @@ def grade(
         Path | None,
         typer.Option(metavar="FILE", help="The LMS's gradebook export, or a list of students."),
     ] = None,
+    times: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="When each handed in: a sheet, or Canvas's JSON list."),
+    ] = None,
     jobs: Annotated[
         int | None, typer.Option(min=1, help="Submissions at a time.", show_default="one a core")
     ] = None,
@@ -51,6 +55,11 @@ def grade(
             check_choices(scheduler, sandbox=not no_sandbox)
         homework = open_homework(name)
         with homework.course.locked(), homework.course.gradebook():
+            if times:  # Read first, so that a fault in them changes nothing.
+                from autograder.lms.import_times import take_in_times
+                from autograder.lms.read_times import read_times
+
+                listed = [one for file in times for one in read_times(file, homework.settings.zone)]
             if submissions or roster:
                 from autograder.batch.last_export import note_roster
                 from autograder.lms.import_download import take_in
@@ -59,6 +68,8 @@ def grade(
                     say(sentence)
                 if roster:
                     note_roster(homework, roster)
+            for sentence in take_in_times(homework, listed) if times else ():
+                say(sentence)
             graded = grade_and_sum_up(
                 homework,
                 jobs=jobs,

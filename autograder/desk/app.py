@@ -7,7 +7,7 @@ from starlette.middleware import Middleware
 from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
 
-from autograder.desk import doubts, failures, home, marking, report, team
+from autograder.desk import doubts, failures, home, marking, report, team, term
 from autograder.desk.access import LOOPBACK, REFUSALS, Guard, refusal
 from autograder.desk.state import Desk
 
@@ -18,6 +18,7 @@ _SCREENS = [
     failures,
     marking,
     team,
+    term,
 ]
 
 

@@ -3,6 +3,7 @@
 import html
 import re
 from datetime import datetime
+from pathlib import Path
 from urllib.parse import quote
 from weakref import WeakKeyDictionary
 
@@ -54,16 +55,14 @@ async def report(visit: Visit) -> Response:
         lambda link: ours.get(html.unescape(link[0]), link[0]),
         file.read_text(encoding="utf-8"),
     )
-    scripts = f"allow-scripts allow-downloads; script-src 'sha256-{script_hash()}'"
-    return _inert(text, obstacle, scripts)
+    return inert_page(text, obstacle, with_sorting())
 
 
 async def grades(visit: Visit) -> Response:
     answers, obstacle = await _refresh(visit)
     if obstacle:
         raise HTTPException(409, obstacle)
-    content = (answers.homework.reports / "grades.csv").read_bytes()
-    return Response(content, media_type="text/csv", headers={"Content-Disposition": "attachment"})
+    return sheet_to_download(answers.homework.reports / "grades.csv")
 
 
 async def feedback(visit: Visit) -> Response:
@@ -74,7 +73,7 @@ async def feedback(visit: Visit) -> Response:
         if answers.handle(student) == visit.params["handle"] and page in record.pages:
             file = answers.homework.path("feedback", student) / page
             if file.suffix == ".html" and file.is_file():
-                return _inert(file.read_text(encoding="utf-8"), obstacle)
+                return inert_page(file.read_text(encoding="utf-8"), obstacle)
     raise HTTPException(404, "There is no such feedback.")
 
 
@@ -113,7 +112,17 @@ async def _refresh(visit: Visit) -> tuple[Answers, str]:
     return answers, ""
 
 
-def _inert(text: str, obstacle: str, allowed: str = "") -> Response:
+def sheet_to_download(file: Path) -> Response:
+    headers = {"Content-Disposition": "attachment"}
+    return Response(file.read_bytes(), media_type="text/csv", headers=headers)
+
+
+def with_sorting() -> str:
+    return f"allow-scripts allow-downloads; script-src 'sha256-{script_hash()}'"
+
+
+def inert_page(text: str, obstacle: str, allowed: str = "") -> Response:
+    """A page that a command wrote, sandboxed so that it can do nothing at the desk."""
     if obstacle:
         text = text.replace("<body>", _NOTICE.format(obstacle), 1)
     headers = {

@@ -8,6 +8,9 @@ from autograder.files.errors import CannotRun
 from autograder.store.course import ANY, Course, matching
 from autograder.store.settings import Settings, read_settings
 
+TERM = "term"
+"""The totals keep their files, and go to the LMS, as a homework of this name would."""
+
 
 @dataclass(frozen=True)
 class Homework:
@@ -40,6 +43,14 @@ class Homework:
     @property
     def attempts(self) -> Path:
         return self.course.root / "attempts" / self.name
+
+    @property
+    def roster_command(self) -> str:
+        return (
+            "course grades --roster FILE"
+            if self.name == TERM
+            else f"course grade {self.name} --roster FILE"
+        )
 
     def path(self, step: str, student: str = ".") -> Path:
         """`step` is one of nbgrader's: source, release, submitted, autograded or feedback."""

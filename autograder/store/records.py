@@ -39,6 +39,8 @@ class Findings(BaseModel):
     repairs: list[str] = []
     doubts: list[Doubt] = []
     mistakes: dict[str, list[str]] = {}
+    causes: dict[str, list[str]] = {}
+    """By exercise, the general kinds of slip that were found in it."""
     failures: dict[str, str] = {}
     """For each test that lost points, a hash of how it failed."""
     auto_scores: dict[str, float | None] = {}

@@ -44,10 +44,14 @@ def export(
     max_score: float,
     *,
     column: str | None = None,
+    title: str = "",
 ) -> Exported:
+    """`title` is that of the LMS's column, where no download gives it."""
     sheet, platform = _sheet(homework, lms), platform_of(lms)
     imported, exports = load_finished(homework), models.load(homework, Exports)
-    target = choose_column(homework, sheet, column or exports.columns.get(lms), imported.title)
+    target = choose_column(
+        homework, sheet, column or exports.columns.get(lms), title or imported.title
+    )
     points = _points(sheet, target, max_score)
     notes = _describe(sheet, target, points, max_score)
     rows, given = {row.student: row for row in sheet.rows}, exports.given.setdefault(lms, {})
@@ -56,7 +60,7 @@ def export(
         given.clear()
         exports.returned.clear()
     if given and platform.repeat_note:
-        notes.append(platform.repeat_note.format(homework=homework.name))
+        notes.append(platform.repeat_note.format(command=homework.roster_command))
     automatic = platform.automatic_zeros(sheet, target, imported)
     unclaimed = {student for student in automatic if "0" not in given.get(student, [])}
     grades, with_feedback, held_back = [], [], {}
@@ -138,10 +142,10 @@ def _sheet(homework: Homework, lms: str) -> Sheet:
     platform = platform_of(lms)
     if not (sheet := load_sheet(homework, platform)).rows:
         is_own = platform.has_worksheet
-        needed = "this homework's grading worksheet" if is_own else "its gradebook export"
+        needed = "the assignment's grading worksheet" if is_own else "its gradebook export"
         raise CannotRun(
             f"An upload to {platform.title} is made from {needed}. "
-            f"Download that, and run: course grade {homework.name} --roster FILE"
+            f"Download that, and run: {homework.roster_command}"
         )
     return sheet
 

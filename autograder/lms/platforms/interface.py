@@ -179,7 +179,7 @@ class Platform:
     points_note = ""
     """Said with each export; it may hold {points}."""
     repeat_note = ""
-    """Said with each export after the first; it may hold {homework}."""
+    """Said with each export after the first; it may hold the {command} that takes a roster."""
 
     def fixed_column(self, sheet: Sheet, homework: Homework) -> Column | None:
         """The column for the grades, where there is no choice."""

@@ -84,7 +84,7 @@ class Moodle(Platform):
     key_ids = ()
     repeat_note = (
         "Moodle skips grades that changed after the worksheet was downloaded. If you have "
-        "uploaded since, download it again and run: course grade {homework} --roster FILE"
+        "uploaded since, download it again and run: {command}"
     )
     zip_note = "Upload the grades first: once it has the feedback zip, Moodle skips them as older."
 

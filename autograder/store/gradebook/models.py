@@ -92,6 +92,8 @@ class State(BaseModel):
     """A hash of the roster last given with this homework."""
     exported: str = ""
     """A hash of all that went into the last export."""
+    last_scores: str = ""
+    """The same hash for the last grading, so that a change withdraws the term's export."""
     held_back: list[str] = []
     """Those who had a final score then, and were not in the upload."""
 

@@ -1,0 +1,133 @@
+"""Gather each student's result on each released homework. No work is run, and no score written."""
+
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+
+from nbgrader.api import MissingEntry
+
+from autograder.batch.freshness import fresh_records
+from autograder.files.errors import CannotRun
+from autograder.grading.assignment import Assignment
+from autograder.homework.current_release import Outdated
+from autograder.homework.load import outline_assignment
+from autograder.lms.models import Register, load
+from autograder.marks.scoring import Scorer
+from autograder.marks.term.standing import Entry, Standing, Term, awaiting, entry_of, total_of
+from autograder.marks.term.weighting import weighting_of
+from autograder.store.course import Course
+from autograder.store.homework import TERM, Homework
+from autograder.store.records import Record
+
+_GRADING = "grading"
+
+
+@dataclass
+class _Results:
+    """One homework's, for the class."""
+
+    homework: Homework
+    points: float = 0
+    assignment: Assignment | None = None
+    scorer: Scorer | None = None
+    """None while the class has yet to be graded."""
+    records: dict[str, Record | None] = field(default_factory=dict)
+    """None for work that must be graded first."""
+    has_unowned_work: bool = False
+    notes: list[str] = field(default_factory=list)
+
+    def entry(self, student: str) -> Entry:
+        if not self.scorer:
+            return awaiting(_GRADING)
+        record, deadlines = self.records.get(student), self.scorer.deadlines
+        if student in deadlines.excused or (record and record.excused):
+            return Entry("excused", record=record)
+        if record and record.status != "missing":
+            return entry_of(record, self.points)
+        if not record and student in self.records:
+            return awaiting(_GRADING)
+        if self.has_unowned_work:
+            return awaiting("an owner for some work")
+        now = datetime.now(UTC).replace(tzinfo=None)
+        if deadlines.may_yet_hand_in(student, self.scorer.ledger.due, now):
+            return awaiting("the student's last day")
+        share = self.homework.settings.term.missing
+        return Entry("missing", () if share is None else (share,))
+
+
+def gather_term(course: Course) -> Term:
+    """The caller holds the course's lock."""
+    if TERM in (known := course.homework_names()):
+        raise CannotRun(f"A homework cannot be called {TERM!r}: the totals are. Rename it.")
+    whole = Homework(course, TERM)
+    with course.gradebook():
+        released = {h.name: _results(h) for h in Homework.all_in(course) if _is_released(h)}
+    points = {name: results.points for name, results in released.items()}
+    weighting = weighting_of(whole.settings.term, known, points)
+    counting = [released[name] for name in weighting.points]
+
+    notes = list(dict.fromkeys(note for results in counting for note in results.notes))
+    register = load(whole, Register)
+    enrolled = set(register.enrolled)
+    everyone = enrolled.union(*(results.records for results in counting))
+    everyone -= set(course.directories.student_id_exclude.split(","))
+    if not any(results.scorer for results in counting):
+        raise CannotRun(
+            " ".join([*notes[:1], "No homework has been graded yet. Run: course status"])
+        )
+    standings = []
+    for student in sorted(everyone):
+        entries = {results.homework.name: results.entry(student) for results in counting}
+        name = member.name if (member := register.members.get(student)) else ""
+        has_left = bool(enrolled) and student not in enrolled
+        standings.append(Standing(student, name, has_left, entries, total_of(entries, weighting)))
+    return Term(
+        weighting,
+        standings,
+        assignments={name: r.assignment for name, r in released.items() if r.assignment},
+        unreleased=[name for name in known if name not in released],
+        notes=notes,
+    )
+
+
+def _is_released(homework: Homework) -> bool:
+    return bool(any(homework.path("release").glob("*.ipynb")) or homework.students_who_submitted())
+
+
+def _results(homework: Homework) -> _Results:
+    results = _Results(homework)
+    to_do = [f"Some work is new or has changed. Run: course grade {homework.name}"]
+    try:
+        results.assignment = assignment = outline_assignment(homework)
+    except (Outdated, CannotRun) as obstacle:
+        results.points, results.notes = _released_points(homework), [f"{homework.name}: {obstacle}"]
+        return results
+    results.points, scorer = assignment.max_score, Scorer(homework, dry_run=True)
+    if not scorer.students and not scorer.class_list.unowned:
+        return results
+
+    fresh = {
+        r.student: scorer.score(r.student, r, r.pages)
+        for r in fresh_records(homework, assignment, scorer)
+    }
+    records = {r.student: r for r in scorer.without_work()} | {
+        s: fresh.get(s) for s in scorer.students
+    }
+    class_list, results.scorer = scorer.class_list, scorer
+    # Work that was marked blind comes last, to take the place of its student's empty row.
+    for folder in sorted(records, key=class_list.real_ids.__contains__):
+        record, student = records[folder], class_list.real_ids.get(folder, folder)
+        if student and folder not in class_list.unowned:
+            results.records[student] = record
+        elif not record or record.status != "missing":
+            results.has_unowned_work = True
+    results.notes = scorer.deadlines.warnings + to_do * (len(fresh) < len(scorer.students))
+    return results
+
+
+def _released_points(homework: Homework) -> float:
+    """Any number serves for a homework that was never released, since none of it counts yet."""
+    with homework.course.gradebook() as gradebook:
+        try:
+            return float(gradebook.find_assignment(homework.name).max_score)
+        except MissingEntry:
+            return 1

@@ -1,0 +1,1 @@
+"""Add a term's homeworks up to one total for each student."""

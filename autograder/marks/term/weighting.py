@@ -1,0 +1,81 @@
+"""Apply course.toml's [term] to the course's homeworks: which count, and which may be dropped."""
+
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from math import comb, prod
+
+from autograder.files.errors import CannotRun
+from autograder.files.layout import SETTINGS_FILE
+from autograder.files.names import folded
+from autograder.store.settings import TermPolicy, did_you_mean
+
+_MOST_WAYS_TO_DROP = 50_000
+
+
+@dataclass(frozen=True)
+class Group:
+    """Its homeworks share its weight in proportion to their points."""
+
+    key: str
+    weight: float
+    homework: list[str]
+
+
+@dataclass(frozen=True)
+class Weighting:
+    points: dict[str, float]
+    """What each homework that counts is out of."""
+    groups: list[Group]
+    drops: list[tuple[int, list[str]]]
+    """How many may be dropped, and among which."""
+    slip_days: int
+
+
+def weighting_of(policy: TermPolicy, known: list[str], points: dict[str, float]) -> Weighting:
+    """`known` are all the course's homeworks, and `points` those of the released ones."""
+    weights = policy.weights or {"*": 1}
+    group_of = _keys_by_homework("weights", list(weights), known)
+    if unweighted := [name for name in points if name not in group_of]:
+        raise _fault("weights", f"{unweighted[0]} has no weight. Give it one; 0 leaves it out.")
+    counting = {name: n for name, n in points.items() if n and weights[group_of[name]]}
+    groups = [
+        Group(key, weight, members)
+        for key, weight in weights.items()
+        if (members := [name for name in counting if group_of[name] == key])
+    ]
+    pool_of = _keys_by_homework("drop_lowest", list(policy.drop_lowest), known)
+    drops = [
+        (count, [name for name in counting if pool_of.get(name) == key])
+        for key, count in policy.drop_lowest.items()
+    ]
+    if (
+        prod(comb(len(pool), min(count, len(pool) // 2)) for count, pool in drops)
+        > _MOST_WAYS_TO_DROP
+    ):
+        raise _fault("drop_lowest", f"This allows over {_MOST_WAYS_TO_DROP:,} choices, the limit.")
+    return Weighting(counting, groups, drops, policy.slip_days)
+
+
+def _keys_by_homework(table: str, keys: list[str], known: list[str]) -> dict[str, str]:
+    """A homework's own name comes before a pattern, and any other pattern before "*"."""
+    fitting = {name: [k for k in keys if fnmatchcase(folded(name), folded(k))] for name in known}
+    for key in keys:
+        if not any(key in found for found in fitting.values()) and key != "*":
+            raise _fault(
+                f"{table}.{key}", f"No homework has such a name.{did_you_mean(key, known)}"
+            )
+    chosen = {}
+    for name, found in fitting.items():
+        found = (
+            [k for k in found if folded(k) == folded(name)]
+            or [k for k in found if k != "*"]
+            or found
+        )
+        if len(found) > 1:
+            raise _fault(table, f"{name} fits both {found[0]!r} and {found[1]!r}.")
+        chosen |= dict.fromkeys([name], *found) if found else {}
+    return chosen
+
+
+def _fault(key: str, what: str) -> CannotRun:
+    return CannotRun(f"{SETTINGS_FILE}: term.{key}: {what}")
