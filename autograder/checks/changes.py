@@ -12,6 +12,7 @@ import re
 import textwrap
 import tokenize
 from dataclasses import dataclass, field
+from itertools import accumulate
 
 _ENTRY = re.compile(r"(\w+): +(.*)")
 _CHANGE = re.compile(r"(.+?) =>(?: +(.*))?")
@@ -80,21 +81,18 @@ def _places(old: str, source: str) -> list[re.Match[str]]:
     """Where whole words of code read like `old`, whatever their spacing."""
     words = re.findall(r"\w+|\S", old)
     pattern = r"\s*".join(rf"\b{w}\b" if re.match(r"\w", w) else re.escape(w) for w in words)
-    prose = _prose(source)
-    found = re.finditer(pattern, source)
-    return [place for place in found if not any(place.start() in span for span in prose)]
+    return list(re.finditer(pattern, _code_only(source)))
 
 
-def _prose(source: str) -> list[range]:
-    """Where the comments and docstrings are."""
-    starts = [0, 0]
-    for line in io.StringIO(source):
-        starts.append(starts[-1] + len(line))
-    return [
-        range(starts[token.start[0]] + token.start[1], starts[token.end[0]] + token.end[1])
-        for token in tokenize.generate_tokens(io.StringIO(source).readline)
-        if token.type == tokenize.COMMENT or token.string.startswith(('"""', "'''"))
-    ]
+def _code_only(source: str) -> str:
+    """With spaces in place of comments and docstrings."""
+    starts = [0, *accumulate(map(len, io.StringIO(source)), initial=0)]
+    code = list(source)
+    for token in tokenize.generate_tokens(io.StringIO(source).readline):
+        if token.type == tokenize.COMMENT or token.string.startswith(('"""', "'''")):
+            first, last = (starts[line] + column for line, column in (token.start, token.end))
+            code[first:last] = " " * (last - first)
+    return "".join(code)
 
 
 def _syntax_fault(source: str) -> str:

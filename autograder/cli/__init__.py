@@ -17,6 +17,7 @@ from autograder.cli import (
     kit,
     lab,
     mark,
+    new,
     release,
     settle,
     site,
@@ -36,6 +37,7 @@ app.command()(demo.demo)
 app.command()(init.init)
 app.command(context_settings=_PASSED_ON)(lab.lab)
 app.command()(site.site)
+app.command()(new.new)
 app.command()(verify.verify)
 app.command()(release.release)
 app.command()(kit.kit)

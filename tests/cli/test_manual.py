@@ -6,11 +6,9 @@ import shlex
 import subprocess
 import tomllib
 
-from nbformat.v4 import new_code_cell, new_markdown_cell
-
+from autograder.homework.notebook_solutions import code_cells
 from autograder.sandbox.limits import Limits
 from tests.support.courses import ROOT, CourseFolder, run_course
-from tests.support.plain_course import graded_cell, write_notebook
 
 
 def type_in(folder, commands):
@@ -30,12 +28,12 @@ def type_in(folder, commands):
 
 def test_the_guide_leads_from_nothing_to_a_graded_homework(tmp_path):
     blocks = re.findall(r"```\w+\n(.*?)```", (ROOT / "docs/writing-homework.md").read_text(), re.S)
-    start, statement, imports, answer, declaration, verify, release, wrong, grade = blocks
+    start, answer, declaration, verify, release, wrong, grade = blocks
     root, _ = type_in(tmp_path, start)
-    cells = [new_markdown_cell(statement), new_code_cell(imports)]
-    cells.append(graded_cell("widest", answer, "answer"))
-    write_notebook(root / "assignments/spread/spread.ipynb", cells)
-    (root / "assignments/spread/declared_checks.py").write_text(declaration)
+    assert code_cells(root / "assignments/spread")[-1].source == answer.strip()
+    assert (root / "assignments/spread/declared_checks.py").read_text() == declaration
+    for name, refusal in [("spread", "already exists"), ("../up", "cannot name a homework")]:
+        assert refusal in run_course(root, "new", name).stderr
     _, said = type_in(root, verify)
     assert "spread passes" in said and "Let through: 2." in said and "Wrong" not in said
 
