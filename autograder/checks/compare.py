@@ -52,7 +52,11 @@ class Numbers:
             raise Mismatch(self.shape_complaint(expected, got))
         scale = np.abs(expected[np.isfinite(expected)]).max(initial=0)
         allowed = self.floor + self.tolerance * scale
-        close = np.isclose(got, expected, rtol=0, atol=allowed, equal_nan=True)
+        with np.errstate(invalid="ignore", over="ignore"):  # `isclose` takes three times as long.
+            close = np.abs(got - expected) <= allowed
+        if close.all():
+            return
+        close = close | (got == expected) | (np.isnan(got) & np.isnan(expected))
         if not close.all():
             raise Mismatch(self.value_complaint(expected, got, tuple(np.argwhere(~close)[0])))
 

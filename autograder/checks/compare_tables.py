@@ -4,8 +4,9 @@ A number equals a number of any type, any gap equals any gap, and times are inst
 """
 
 import math
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Hashable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
@@ -28,6 +29,8 @@ class _Cells:
     floor: float = 1e-9
 
     def same(self, expected: Any, got: Any, scale: float = 0) -> bool:
+        if type(expected) is type(got) in (int, float, str) and expected == got:
+            return True
         expected, got = _meaning(expected), _meaning(got)
         if isinstance(expected, list) and isinstance(got, list):
             return len(expected) == len(got) and all(map(self.same, expected, got))
@@ -55,6 +58,8 @@ class Table(_Cells):
         for table in (got, expected):
             if not is_pandas(table, "DataFrame"):
                 raise Mismatch(f"Expected a DataFrame, but got {kind_of(table)}.")
+        if are_identical(expected, got):
+            return
         wanted, found = (_keyed(t.columns, (c for _, c in t.items())) for t in (expected, got))
         _require_labels(wanted, found, "column")
         if self.ordered and list(wanted) != list(found):
@@ -70,6 +75,8 @@ class Column(_Cells):
     """One value for each row: a Series by its index, or a list or array by position."""
 
     def require_same(self, expected: Any, got: Any) -> None:
+        if are_identical(expected, got) and expected.ndim == 1:
+            return
         found, wanted = _flat(got), _flat(expected)
         if is_pandas(expected, "Series") and is_pandas(got, "Series"):
             _require_rows(expected, got)
@@ -132,6 +139,15 @@ class Values(_Cells):
             raise Mismatch(f"{_cell(left[0])} {fault}.")
 
 
+def are_identical(expected: Any, got: Any) -> bool:
+    """Most right answers are, and need not be compared cell by cell."""
+    if not is_pandas(expected, "DataFrame", "Series") or type(got) is not type(expected):
+        return False
+    with suppress(TypeError, ValueError):  # Cells that hold arrays can be past comparing so.
+        return got.equals(expected)
+    return False
+
+
 def _meaning(value: Any) -> Any:
     """Gaps become None, and sequences lists."""
     if isinstance(value, np.ndarray | np.generic):
@@ -144,6 +160,8 @@ def _meaning(value: Any) -> Any:
 
 def _label(value: Any) -> Hashable:
     """A form that can be a key, whatever was handed in."""
+    if type(value) in (int, str):
+        return value
     value = _meaning(value)
     if isinstance(value, list):
         return tuple(map(_label, value))
@@ -156,7 +174,7 @@ def _label(value: Any) -> Hashable:
 
 
 def _keyed(labels: Iterable[Any], values: Iterable[Any]) -> dict[_Key, Any]:
-    seen: Counter[Hashable] = Counter()
+    seen: defaultdict[Hashable, int] = defaultdict(int)
     keyed = {}
     for label, value in zip(map(_label, labels), values, strict=True):
         keyed[label, seen[label]] = value

@@ -14,7 +14,7 @@ import numpy as np
 
 from autograder.checks import codec
 from autograder.checks.compare import Mismatch, difference
-from autograder.checks.compare_tables import Table, Values
+from autograder.checks.compare_tables import Table, Values, are_identical
 from autograder.checks.describe import show
 from autograder.checks.own_tests import one_answer
 from autograder.checks.raising import error_names
@@ -26,6 +26,8 @@ CONTRACT = (
     "Inputs stay unchanged, `clone` works, and `get_feature_names_out()` gives the columns.",
 )
 
+_SAME = "(the same)"
+"""In a report, it stands for a result that is exactly the report's table."""
 _LEAK = (
     "This leaks: the result for a row changes with the other rows that `transform` is given. "
     "Learn everything in `fit`, from the training rows, and only apply it in `transform`."
@@ -50,7 +52,8 @@ def put_to_work(build: Any, settings: dict[str, Any], X: Any, y: Any, X_new: Any
         return model
 
     def applied(model: Any) -> Any:
-        return codec.snapshot(model.transform(X_new.copy()))
+        result = model.transform(X_new.copy())
+        return _SAME if are_identical(table, result) else codec.snapshot(result)
 
     def refitted() -> Any:
         model = build(**codec.copy(settings))
@@ -73,14 +76,17 @@ def put_to_work(build: Any, settings: dict[str, Any], X: Any, y: Any, X_new: Any
         "returns_self": returned is model,
         "changed_by": changed_by,
         "names": _or_error(lambda: list(model.get_feature_names_out())),
-        "in_company": _in_other_company(model, X, X_new) if keeps_rows else [],
+        "in_company": _in_other_company(model, X, X_new, table) if keeps_rows else [],
         "cloned": _or_error(lambda: applied(fitted(clone(model)))),
         "refitted": _or_error(refitted),
     }
 
 
-def _in_other_company(model: Any, X: Any, X_new: Any) -> list[Any]:
-    """The results of the first new rows in smaller batches, and beside the training rows."""
+def _in_other_company(model: Any, X: Any, X_new: Any, table: Any) -> list[Any]:
+    """The results of the first new rows in smaller batches, and beside the training rows.
+
+    Those that are just as in `table` are left out.
+    """
     import pandas as pd
 
     batches = [(X_new.iloc[:1], 1), (X_new.iloc[: len(X_new) // 2], len(X_new) // 2)]
@@ -91,7 +97,10 @@ def _in_other_company(model: Any, X: Any, X_new: Any) -> list[Any]:
         with suppress(Exception):  # An error here shows no leak.
             result = model.transform(batch.copy())
             if result.index.equals(batch.index):
-                results.append(codec.snapshot(result.iloc[:count].set_axis(X_new.index[:count])))
+                if len(batch) > count:
+                    result = result.iloc[:count].set_axis(X_new.index)
+                if not are_identical(table.iloc[:count], result):
+                    results.append(codec.snapshot(result))
     return results
 
 
@@ -125,7 +134,10 @@ class Transformer(Table):
             raise Mismatch("`transform` returned None. Is a `return` missing?")
         if codec.is_pandas(expected["table"], "DataFrame"):
             self._table.require_same(expected["table"], got.get("table"))
-            if difference(Values(), list(expected["table"].index), list(got["table"].index)):
+            rows, found_rows = expected["table"].index, got["table"].index
+            if not rows.identical(found_rows) and difference(
+                Values(), list(rows), list(found_rows)
+            ):
                 raise Mismatch("Keep the rows in their order: a pipeline pairs them with y by it.")
         elif type(expected["table"]) is not type(got.get("table")):
             raise Mismatch("`transform` returned something else.")
@@ -170,7 +182,7 @@ class Transformer(Table):
 
     def _unlike(self, table: Any, other: Any) -> str | None:
         if isinstance(other, str):
-            return f"It raised {other[:300]}"
+            return None if other == _SAME else f"It raised {other[:300]}"
         return difference(self._table, table, other)
 
 

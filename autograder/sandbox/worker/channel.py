@@ -3,6 +3,8 @@
 import json
 from typing import IO, Any
 
+from pydantic_core import PydanticSerializationError, from_json, to_json
+
 
 class ChannelClosed(Exception):
     """The other side is gone, or sent something that is no message."""
@@ -15,9 +17,12 @@ class Channel:
         self._max_bytes = max_bytes
 
     def send(self, message: dict[str, Any]) -> None:
-        line = json.dumps(message, ensure_ascii=False).encode(errors="replace") + b"\n"
         try:
-            self._writer.write(line)
+            line = to_json(message)
+        except PydanticSerializationError:  # It is the quicker, but refuses half a surrogate pair.
+            line = json.dumps(message, ensure_ascii=False).encode(errors="replace")
+        try:
+            self._writer.write(line + b"\n")
             self._writer.flush()
         except OSError as error:
             raise ChannelClosed from error
@@ -25,10 +30,9 @@ class Channel:
     def receive(self) -> dict[str, Any]:
         try:
             line = self._reader.readline(self._max_bytes)
-            message = json.loads(line.decode()) if line.endswith(b"\n") else None
-            if b"\\u" in line:  # Refuse half a surrogate pair, which no file can hold.
-                json.dumps(message, ensure_ascii=False).encode()
-        except (OSError, ValueError, RecursionError) as error:
+            # This refuses half a surrogate pair, which no file can hold.
+            message = from_json(line) if line.endswith(b"\n") else None
+        except (OSError, ValueError) as error:
             raise ChannelClosed from error
         if not isinstance(message, dict):
             raise ChannelClosed
