@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from autograder.checks.handouts.changes import Note
 from autograder.checks.handouts.documents import Document, as_bytes, edition, read_document
 from autograder.checks.handouts.manifest import HANDOUTS, LECTURES, KitManifest, short_digest
 from autograder.checks.handouts.merging import merge
@@ -15,7 +16,7 @@ TAKEN = ".handouts-taken.json"
 """The digest that each data file had when it was copied. A notebook carries its own record."""
 
 
-def update_copies(kit: Path, manifest: KitManifest) -> Iterator[str]:
+def update_copies(kit: Path, manifest: KitManifest) -> Iterator[Note]:
     """Yields what to tell the student."""
     taken: dict[str, str] = {}
     with suppress(OSError, ValueError):
@@ -26,11 +27,11 @@ def update_copies(kit: Path, manifest: KitManifest) -> Iterator[str]:
         if top != HANDOUTS:
             continue
         if not (kit / given).is_file():
-            yield f"`{given}` is missing. Fetch the kit again."
+            yield Note(f"`{given}` is missing. Fetch the kit again.")
             continue
         content = (kit / given).read_bytes()
         if short_digest(content) != as_given:
-            yield (
+            yield Note(
                 f"`{given}` was changed here, which can hold up corrections. Work in `{path}`. "
                 f"Move the changed file out of `{HANDOUTS}`, and fetch the kit again."
             )
@@ -39,11 +40,11 @@ def update_copies(kit: Path, manifest: KitManifest) -> Iterator[str]:
             taken[path] = short_digest(content)
             new += [path] if path.endswith(".ipynb") else []
         elif not path.endswith(".ipynb"):
-            yield from _update_file(kit, path, content, taken)
+            yield from map(Note, _update_file(kit, path, content, taken))
     save(kit / TAKEN, json.dumps(taken, indent=1).encode())
 
     handouts, copies = read_handouts(kit), find_copies(kit)
-    yield from _announce(new, copies)
+    yield from map(Note, _announce(new, copies))
     for path, original in copies.items():
         yield from _update_notebook(kit, path, original, handouts[original])
 
@@ -79,19 +80,20 @@ def _announce(new: list[str], copies: dict[str, str]) -> Iterator[str]:
         )
 
 
-def _update_notebook(kit: Path, path: str, original: str, handout: Document) -> Iterator[str]:
+def _update_notebook(kit: Path, path: str, original: str, handout: Document) -> Iterator[Note]:
     theirs = read_document((kit / path).read_bytes())
     if theirs is None:
-        yield f"`{path}` cannot be read, and was left alone. For a fresh copy, rename it."
+        yield Note(f"`{path}` cannot be read, and was left alone. For a fresh copy, rename it.")
     elif edition(theirs) != edition(handout):
         merged, backup = merge(theirs, handout), back_up(kit, path)
         save(kit / path, as_bytes(merged.document))
-        yield (
+        yield Note(
             f"`{path}` was corrected, and your work in it kept. If it is open, choose "
-            f"File > Reload Notebook from Disk. The earlier version is `{backup}`."
+            f"File > Reload Notebook from Disk. The earlier version is `{backup}`.",
+            merged.changes,
         )
         if cells := ", ".join(f"`{name}`" for name in merged.contested):
-            yield (
+            yield Note(
                 f"The correction also changes cells that you had edited ({cells}). "
                 f"Your text is still there: compare it with `{HANDOUTS}/{original}`."
             )

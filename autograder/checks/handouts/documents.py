@@ -1,9 +1,11 @@
 """Notebooks as plain JSON, since a student's kernel need not have nbformat."""
 
 import json
+from dataclasses import asdict
 from typing import Any
 
 from autograder.checks.handouts.manifest import short_digest
+from autograder.checks.running.times import TimeLimits
 
 Document = dict[str, Any]
 Cell = dict[str, Any]
@@ -45,13 +47,14 @@ def key(cell: Cell) -> str:
     return str(roles(cell).get("grade_id") or cell.get("id") or fingerprint(cell))
 
 
-def stamped(document: Document, path: str) -> Document:
+def stamped(document: Document, path: str, limits: TimeLimits | None = None) -> Document:
     """Every copy then carries what it began as, which tells a student's edit from a correction."""
-    stamp = {
+    stamp: dict[str, Any] = {
         "path": path,
         "edition": short_digest(as_bytes({"cells": document["cells"]})),
         "cells": {key(cell): fingerprint(cell) for cell in document["cells"]},
     }
+    stamp |= {"limits": asdict(limits)} if limits else {}
     return document | {"metadata": document["metadata"] | {STAMP: stamp}}
 
 

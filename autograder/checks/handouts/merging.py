@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from uuid import uuid4
 
+from autograder.checks.handouts.changes import CellChange, describe_change
 from autograder.checks.handouts.documents import (
     STAMP,
     Cell,
@@ -19,6 +20,7 @@ class Merged:
     document: Document
     contested: list[str]
     """The cells that the student and the correction both changed. The student's text is kept."""
+    changes: list[CellChange]
 
 
 def merge(theirs: Document, handout: Document) -> Merged:
@@ -35,6 +37,7 @@ def merge(theirs: Document, handout: Document) -> Merged:
     # A cell of the student's own stays just above the given cell that it stood above.
     kept: dict[str, tuple[list[Cell], Cell]] = {}
     own: list[Cell] = []
+    removed: list[CellChange] = []
     for position, cell in enumerate(theirs["cells"]):
         name = places.get(position)
         if name is None:
@@ -43,25 +46,34 @@ def merge(theirs: Document, handout: Document) -> Merged:
             kept[name], own = (own, cell), []
         elif not is_untouched(cell, name):
             own.append(_as_own(cell))
+        else:
+            removed.append(describe_change("removed", cell, None, theirs["cells"][:position]))
 
-    cells, contested = [], []
+    cells: list[Cell] = []
+    contested, changes = [], []
     for given in handout["cells"]:
         name = key(given)
+        is_new = name not in kept and name not in before
         above, cell = kept.pop(name, ([], given))
         cells += above
+        if is_new:
+            changes.append(describe_change("added", None, given, cells))
         if fingerprint(cell) == fingerprint(given):
             cells.append(given | {k: cell[k] for k in ("outputs", "execution_count") if k in cell})
         elif is_untouched(cell, name):
+            changes.append(describe_change("changed", cell, given, cells))
             cells.append(given)
         elif before.get(name, now.get(name)) == now.get(name):
             cells.append(_in_place_of(given, cell))
         else:
             contested.append(name)
+            changes.append(describe_change("contested", None, given, cells))
             is_ours = _is_read_only(given)
             cells += [_as_own(cell), given] if is_ours else [_in_place_of(given, cell)]
     cells += [cell for above, last in kept.values() for cell in (*above, last)] + own
     metadata = theirs["metadata"] | {STAMP: handout["metadata"][STAMP]}
-    return Merged(_with_valid_ids(handout | {"cells": cells, "metadata": metadata}), contested)
+    document = _with_valid_ids(handout | {"cells": cells, "metadata": metadata})
+    return Merged(document, contested, changes + removed)
 
 
 def _places(cells: list[Cell], before: dict[str, str], now: dict[str, str]) -> dict[int, str]:

@@ -1,6 +1,7 @@
 """The instructor's copy of a notebook."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
@@ -9,7 +10,23 @@ from autograder.checks.running.source_code import bound_names, defined_functions
 
 Role = Literal["answer", "test", "task", "locked", "free"]
 
+LOADER_ID = "load_checks"
 _SOLUTION_MARKER = re.compile(r"^.*(BEGIN|END) SOLUTION.*\n?", re.MULTILINE)
+
+
+def check_cell_id(exercise: str) -> str:
+    return f"test_{exercise}"
+
+
+def role_of(tags: Mapping[str, Any], kind: str) -> Role:
+    """By nbgrader's metadata on a cell, and the cell's type."""
+    if tags.get("solution"):
+        return "answer"
+    if tags.get("grade") and kind == "code":
+        return "test"
+    if tags.get("task") or tags.get("grade"):
+        return "task"
+    return "locked" if tags.get("locked") else "free"
 
 
 @dataclass(frozen=True, eq=False)

@@ -77,6 +77,11 @@ def first_line(statement: ast.stmt) -> int:
     return min(node.lineno for node in [statement, *getattr(statement, "decorator_list", [])])
 
 
+def first_words(source: str) -> str:
+    """Enough of a cell's beginning for its reader to find it."""
+    return source.strip().partition("\n")[0].strip()[:60]
+
+
 def statements_after(source: str, line: int) -> list[str]:
     try:
         return [ast.unparse(later) for later in statements(source) if first_line(later) > line]
