@@ -8,15 +8,20 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
+from IPython import get_ipython
 from IPython.display import Markdown, display
 
-from autograder.checks.calling import Call, Outcome, call_answer
+from autograder.checks.calling import AskReference, Call, Outcome, call_answer
 from autograder.checks.cases import Check, draw_check
 from autograder.checks.exercise import Exercise
 from autograder.checks.judge import judge
+from autograder.checks.kernel.brief_errors import NoSuchExercise, brief_interrupt
+from autograder.checks.kernel.names import names_reached
+from autograder.checks.kernel.skipped_cells import skipped_cell
+from autograder.checks.kernel.watching import outdated, watch_cells
 from autograder.checks.packing import library_function, unpack
 from autograder.checks.stand_ins import run_reference
-from autograder.checks.verdict import Verdict
+from autograder.checks.verdict import Problem, Verdict
 
 PATIENCE_SECONDS = 10.0
 UNATTEMPTED = "unattempted"
@@ -52,6 +57,7 @@ class CheckResult:
 def load_checks(packed: str) -> None:
     """Take in the visible checks that a homework notebook carries."""
     _checks.update({check.name: check for check in unpack(packed)})
+    watch_cells()
 
 
 def use_exercises(exercises: Iterable[Exercise]) -> None:
@@ -59,16 +65,26 @@ def use_exercises(exercises: Iterable[Exercise]) -> None:
     for exercise in exercises:
         _checks[exercise.name] = draw_check(exercise)
         _solutions[exercise.name] = inspect.getsource(exercise.reference)
+    watch_cells()
 
 
 def check(name: str) -> CheckResult:
     """Test the notebook's function of this name, and say how it went."""
-    _latest[name] = verdict_on(name, sys._getframe(1).f_globals)
-    return CheckResult(_latest[name], has_hints=bool(_checks[name].hints))
+    namespace = sys._getframe(1).f_globals
+    points = _find(name).points
+    _latest.pop(name, None)
+    if not (obstacle := outdated(name, namespace)):
+        with brief_interrupt("the check"):
+            _latest[name] = verdict_on(name, namespace)
+        if any(problem.raised for problem in _latest[name].problems) and (shell := get_ipython()):
+            obstacle = skipped_cell(names_reached(name, namespace), shell)
+    if obstacle:
+        _latest[name] = Verdict(name, 0, points, problems=[Problem("", obstacle)])
+    return CheckResult(_latest[name], has_hints=bool(_checks[name].hints) and not obstacle)
 
 
-def loaded_exercises() -> list[str]:
-    return list(_checks)
+def loaded_checks() -> dict[str, Check]:
+    return dict(_checks)
 
 
 def latest_verdict(name: str) -> Verdict | None:
@@ -123,22 +139,31 @@ def solution(name: str) -> None:
         display(Markdown(f'Homework comes without solutions. Try `hint("{name}")`.'))
 
 
+def library_during(call: Call) -> AskReference:
+    """In a notebook, the student's own copy of course_lib stands in for an earlier exercise."""
+
+    def ask(name: str, arguments: tuple[Any, ...]) -> Any:
+        reference = library_function(str(_checks[name].library_module), name)
+        return run_reference(reference, arguments, call)
+
+    return ask
+
+
 def _find(name: str) -> Check:
     if not _checks:
-        raise LookupError("No exercises are loaded yet. Run the cells at the top of the notebook.")
+        raise NoSuchExercise(
+            "The checks are not loaded yet. Run the notebook's first code cell, which may be "
+            "folded up: choose Run > Run All Above Selected Cell, and then run this one again."
+        )
     if name not in _checks:
         names = ", ".join(f'"{known}"' for known in _checks)
-        raise LookupError(f"There is no exercise {name!r}. Give one of these names: {names}.")
+        raise NoSuchExercise(f"There is no exercise {name!r}. Give one of these names: {names}.")
     return _checks[name]
 
 
 def _call_with_patience(namespace: dict[str, Any], call: Call) -> Outcome:
     """End an endless loop with a timer thread; Windows has no alarm signal."""
     expired = threading.Event()
-
-    def ask_library(name: str, arguments: tuple[Any, ...]) -> Any:
-        reference = library_function(str(_checks[name].library_module), name)
-        return run_reference(reference, arguments, call)
 
     def interrupt() -> None:
         expired.set()
@@ -148,7 +173,7 @@ def _call_with_patience(namespace: dict[str, Any], call: Call) -> Outcome:
     try:
         if threading.current_thread() is threading.main_thread():
             timer.start()
-        return call_answer(namespace, call, ask_library)
+        return call_answer(namespace, call, library_during(call))
     except KeyboardInterrupt:
         if not expired.is_set():
             raise

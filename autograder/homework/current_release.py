@@ -22,12 +22,12 @@ from nbgrader.converters import GenerateAssignment
 from nbgrader.preprocessors import InstantiateTests
 from traitlets.utils.importstring import import_item
 
-from autograder.checks.running.master import Master
+from autograder.checks.running.master import LOADER_ID, Master
 from autograder.files.errors import CannotRun
 from autograder.files.hashing import digest
 from autograder.homework.course_code import beside_notebooks
 from autograder.homework.generate import generated, release_steps
-from autograder.homework.generated_cells import LOADER_ID, as_json
+from autograder.homework.generated_cells import as_json
 from autograder.homework.hashes import code_digest, shared_digest, text_digest
 from autograder.homework.outside_files import outside_digest, outside_files
 from autograder.homework.sources import (

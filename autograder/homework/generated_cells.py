@@ -3,17 +3,12 @@
 import base64
 import zlib
 
-from autograder.checks.running.master import Master
+from autograder.checks.running.master import LOADER_ID, Master
 
-LOADER_ID = "load_checks"
 CLOSING_ID = "sum_up"
 LOADER_IMPORT = "from autograder.checks import check, hint, load_checks"
 SCREENED_LATER = "screened_later"
 """In the resources where the caller looks for leaks itself, and lists them all."""
-
-
-def check_cell_id(exercise: str) -> str:
-    return f"test_{exercise}"
 
 
 def packed_checks(master: Master) -> str:

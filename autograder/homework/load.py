@@ -14,7 +14,14 @@ from nbgrader import api, utils
 from sqlalchemy import select
 
 from autograder.checks import Exercise
-from autograder.checks.running.master import Master, MasterCell, Role
+from autograder.checks.running.master import (
+    LOADER_ID,
+    Master,
+    MasterCell,
+    Role,
+    check_cell_id,
+    role_of,
+)
 from autograder.files.errors import CannotRun
 from autograder.files.hashing import digest
 from autograder.files.layout import SECRET_FILE
@@ -27,7 +34,7 @@ from autograder.homework.declarations import (
     with_hidden_checks,
     withheld_functions,
 )
-from autograder.homework.generated_cells import CLOSING_ID, LOADER_ID, LOADER_IMPORT, check_cell_id
+from autograder.homework.generated_cells import CLOSING_ID, LOADER_IMPORT
 from autograder.homework.hashes import basis_of
 from autograder.homework.leftovers import without_leftovers
 from autograder.homework.outside_files import outside_digest
@@ -192,13 +199,7 @@ def _plain(node: NotebookNode) -> dict[str, Any]:
 
 
 def _role(cell: NotebookNode) -> Role:
-    if utils.is_solution(cell):
-        return "answer"
-    if utils.is_grade(cell) and cell.cell_type == "code":
-        return "test"
-    if utils.is_task(cell) or utils.is_grade(cell):
-        return "task"
-    return "locked" if utils.is_locked(cell) else "free"
+    return role_of(cell.metadata.get("nbgrader", {}), cell.cell_type)
 
 
 def _grade_id(cell: NotebookNode) -> str:

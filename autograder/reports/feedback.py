@@ -8,10 +8,11 @@ from pydantic import BaseModel
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
+from autograder.checks.running.master import LOADER_ID
 from autograder.checks.verdict import templates
 from autograder.grading.assignment import Assignment
 from autograder.grading.result import GradedCell, Result
-from autograder.homework.generated_cells import CLOSING_ID, LOADER_ID
+from autograder.homework.generated_cells import CLOSING_ID
 from autograder.reports.outputs import Output, error_of, outputs_of
 from autograder.reports.rendering import render
 from autograder.reports.safe_html import Pictures, comment, markdown

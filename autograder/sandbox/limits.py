@@ -2,15 +2,17 @@
 
 from pydantic import BaseModel, ConfigDict, PositiveFloat, PositiveInt
 
+from autograder.checks.running.times import TimeLimits
+
 MB = 2**20
 
 
 class Limits(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, strict=True, allow_inf_nan=False)
 
-    cell_seconds: PositiveFloat = 30
-    call_seconds: PositiveFloat = 10
-    submission_seconds: PositiveFloat = 600
+    cell_seconds: PositiveFloat = TimeLimits.cell_seconds
+    call_seconds: PositiveFloat = TimeLimits.call_seconds
+    submission_seconds: PositiveFloat = TimeLimits.submission_seconds
     memory_mb: PositiveInt = 2048
     processes: PositiveInt = 64
     output_mb: PositiveInt = 10
@@ -22,3 +24,7 @@ class Limits(BaseModel):
     notebook_nesting: PositiveInt = 100
     handed_in_mb: PositiveInt = 200
     zip_nesting: PositiveInt = 2
+
+    @property
+    def times(self) -> TimeLimits:
+        return TimeLimits(self.cell_seconds, self.call_seconds, self.submission_seconds)

@@ -14,16 +14,15 @@ from nbgrader.utils import find_all_files, is_solution
 from autograder.checks.cases import Check
 from autograder.checks.packing import pack
 from autograder.checks.raising import error_names
+from autograder.checks.running.master import LOADER_ID, check_cell_id
 from autograder.checks.transformers import CONTRACT
 from autograder.files.errors import CannotRun
 from autograder.files.layout import CONFIG_FILE, DECLARATIONS
 from autograder.homework.declarations import load_exercises, visible_checks
 from autograder.homework.generated_cells import (
     CLOSING_ID,
-    LOADER_ID,
     LOADER_IMPORT,
     SCREENED_LATER,
-    check_cell_id,
 )
 from autograder.homework.leftovers import clear_leftovers
 from autograder.homework.solution_markers import marking_faults

@@ -1,8 +1,8 @@
 """Find the file of the notebook that is running, and read what the checks cannot tell."""
 
-import os
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from IPython.core.interactiveshell import InteractiveShell
@@ -20,6 +20,7 @@ from autograder.checks.handouts.documents import (
 )
 from autograder.checks.handouts.manifest import find_kit
 from autograder.checks.handouts.originals import original_of, read_handouts, students_notebooks
+from autograder.checks.kernel.skipped_cells import named_file
 
 _BLANK = ("", "YOUR ANSWER HERE")
 
@@ -56,11 +57,15 @@ class SavedFile:
         names = {name for line in lines for name in re.findall(r"\w+", "".join(line))}
         return sorted(file.name for file in self.path.parent.glob("*.py") if file.stem in names)
 
-    @property
-    def awaits_correction(self) -> bool:
+    @cached_property
+    def handout(self) -> Document | None:
         handouts = read_handouts(kit) if (kit := find_kit(self.path.parent)) else {}
         original = original_of(self.shown, self.document, handouts)
-        return original is not None and edition(handouts[original]) != edition(self.document)
+        return handouts[original] if original else None
+
+    @property
+    def awaits_correction(self) -> bool:
+        return self.handout is not None and edition(self.handout) != edition(self.document)
 
     @property
     def is_blank(self) -> bool:
@@ -81,8 +86,7 @@ def find_saved_file(name: str, shell: InteractiveShell) -> SavedFile:
     that may be a blank copy or an old draft. So it counts only if it holds the work last saved.
     """
     here = Path(shell.starting_dir)
-    said = shell.user_ns.get("__vsc_ipynb_file__") or os.environ.get("JPY_SESSION_NAME")
-    named = (here / said).resolve() if said else None
+    named = named_file(shell)
     copies = _copies(name, [here, named.parent] if named else [here])
     if not copies:
         raise NoSavedFile("The saved file is out of this cell's reach.")

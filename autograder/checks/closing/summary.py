@@ -9,9 +9,10 @@ from IPython import get_ipython
 from IPython.display import clear_output
 
 from autograder.checks import notebook
-from autograder.checks.closing.fresh_start import NoFreshStart, verdicts_from_a_fresh_start
+from autograder.checks.closing.fresh_start import Mishap, NoFreshStart, run_from_a_fresh_start
 from autograder.checks.closing.saved_file import NoSavedFile, SavedFile, find_saved_file
 from autograder.checks.closing.unsaved_names import unsaved_names
+from autograder.checks.kernel.brief_errors import brief_interrupt
 from autograder.checks.verdict import Verdict, templates
 
 
@@ -30,6 +31,7 @@ class Summary:
     verdicts: list[Verdict]
     saved: SavedFile | None
     surprises: list[Surprise] = field(default_factory=list)
+    mishaps: list[Mishap] = field(default_factory=list)
     no_fresh_start: str = ""
     """Why the verdicts are only those of this kernel."""
 
@@ -54,8 +56,12 @@ class Summary:
 
 def sum_up(name: str) -> Summary:
     """Add up the visible checks of the homework that was released under this file name."""
-    namespace, shell = sys._getframe(1).f_globals, get_ipython()
-    if not shell:
+    with brief_interrupt("the summing up"):
+        return _sum_up(name, sys._getframe(1).f_globals)
+
+
+def _sum_up(name: str, namespace: dict[str, Any]) -> Summary:
+    if not (shell := get_ipython()):
         return _of_this_kernel(name, namespace, None, "This is not running in a notebook.")
     try:
         saved = find_saved_file(name, shell)
@@ -63,25 +69,23 @@ def sum_up(name: str) -> Summary:
         return _of_this_kernel(name, namespace, None, str(reason))
     print("Running the saved file from a fresh start…", flush=True)
     try:
-        verdicts = verdicts_from_a_fresh_start(saved.path)
+        found = run_from_a_fresh_start(saved)
     except NoFreshStart as reason:
         return _of_this_kernel(name, namespace, saved, str(reason))
     finally:
         clear_output(wait=True)
     surprises = []
-    for fresh in (verdict for verdict in verdicts if not verdict.passed):
+    for fresh in (verdict for verdict in found.verdicts if not verdict.passed):
         seen = notebook.latest_verdict(fresh.name)
         if seen and seen.score > fresh.score:
             surprises.append(
                 Surprise(seen, fresh, unsaved_names(fresh.name, shell, saved.document))
             )
-    return Summary(name, verdicts, saved, surprises)
+    return Summary(name, found.verdicts, saved, surprises, found.mishaps)
 
 
 def _of_this_kernel(
     name: str, namespace: dict[str, Any], saved: SavedFile | None, reason: str
 ) -> Summary:
-    verdicts = [
-        notebook.verdict_on(exercise, namespace) for exercise in notebook.loaded_exercises()
-    ]
+    verdicts = [notebook.verdict_on(exercise, namespace) for exercise in notebook.loaded_checks()]
     return Summary(name, verdicts, saved, no_fresh_start=reason)

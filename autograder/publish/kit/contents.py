@@ -15,12 +15,14 @@ from autograder.checks.handouts.manifest import (
     START_PAGE,
     visible_files,
 )
+from autograder.checks.running.times import TimeLimits
 from autograder.checks.verdict import templates
 from autograder.files.layout import our_packages
 from autograder.homework.sources import read_notebook
 from autograder.publish.clean_lessons import clear_outputs
 from autograder.publish.syllabus import course_title, lecture_files
 from autograder.store.course import Course
+from autograder.store.homework import Homework
 
 Files = dict[str, bytes]
 
@@ -36,22 +38,24 @@ _LIBRARIES = """
 def kit_files(course: Course, homework: list[str]) -> Files:
     files = dict(_code()) | dict(_set_up(course_title(course.root)))
     files[FETCH_PAGE] = (Path(__file__).parent / "templates/fetch.ipynb").read_bytes()
-    handouts = lecture_files(course.root)
+    handouts = {path: _handed_out(file, path) for path, file in lecture_files(course.root).items()}
     for name in homework:
-        released = visible_files(course.path("release", name))
-        handouts |= {f"{HOMEWORK}/{name}/{path}": file for path, file in released.items()}
-    files |= {f"{HANDOUTS}/{path}": _handed_out(file, path) for path, file in handouts.items()}
+        limits = Homework(course, name).settings.limits.times
+        for within, file in visible_files(course.path("release", name)).items():
+            path = f"{HOMEWORK}/{name}/{within}"
+            handouts[path] = _handed_out(file, path, limits)
+    files |= {f"{HANDOUTS}/{path}": content for path, content in handouts.items()}
     return dict(sorted(files.items()))
 
 
-def _handed_out(file: Path, path: str) -> bytes:
+def _handed_out(file: Path, path: str, limits: TimeLimits | None = None) -> bytes:
     if file.suffix != ".ipynb":
         return file.read_bytes()
     clear_outputs(notebook := read_notebook(file))
     for cell in notebook.cells:
         cell.source = cell.source.splitlines(keepends=True)
         cell.metadata.pop("execution", None)
-    return as_bytes(stamped(notebook, path))
+    return as_bytes(stamped(notebook, path, limits))
 
 
 def _code() -> Iterator[tuple[str, bytes]]:

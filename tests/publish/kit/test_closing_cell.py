@@ -8,8 +8,9 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from autograder.checks.closing.fresh_start import verdicts_from_a_fresh_start
-from autograder.checks.closing.saved_file import NoSavedFile, find_saved_file
+from autograder.checks.closing.fresh_start import run_from_a_fresh_start
+from autograder.checks.closing.saved_file import NoSavedFile, SavedFile, find_saved_file
+from autograder.checks.handouts.documents import read_document
 from tests.publish.kit.editing import COPY, HANDOUT, edit, texts, write_kit
 from tests.support.courses import visible_text
 from tests.support.small_course import BY_LOOPS, POOLED
@@ -41,6 +42,12 @@ def sitting(copy):
         yield copy, run
 
 
+def fresh_score(file):
+    saved = SavedFile(file, read_document(file.read_bytes()))
+    (verdict,) = run_from_a_fresh_start(saved).verdicts
+    return verdict.score
+
+
 def test_it_says_what_the_saved_file_will_score_and_why(sitting, small):
     file, run = sitting
     given = texts(file)
@@ -65,7 +72,8 @@ def test_it_says_what_the_saved_file_will_score_and_why(sitting, small):
     # The grader forgives a helper below its use, and goes on after an error.
     edit(file, oops="1 / 0", axis=set_up, why="One far point.")
     said = run(closing)
-    assert "4 / 4 on the visible checks" in said and "⚠" not in said
+    assert "4 / 4 on the visible checks" in said and "scores less" not in said
+    assert "The cell that begins 1 / 0 raised ZeroDivisionError" in said
     assert f"Hand in {COPY}" in said and "A person marks" in said
     work = small.work("sample")
     work.files = {file.name: file.read_bytes()}
@@ -92,14 +100,47 @@ def test_a_tick_printed_under_a_code_page_costs_nothing(copy, monkeypatch):
         monkeypatch.setenv(name, value)
     copy.with_name("tick.txt").write_text("✓", encoding="utf-8")
     edit(copy, widest=f"print('✓', open('tick.txt').read())\n{BY_LOOPS}")
-    assert [verdict.score for verdict in verdicts_from_a_fresh_start(copy)] == [4]
+    assert fresh_score(copy) == 4
 
 
-def test_an_endless_function_that_is_mended_further_down_gets_its_marks(copy):
-    hurry = "from autograder.checks import notebook\nnotebook.PATIENCE_SECONDS = 0.2"
-    edit(copy, widest=f"{hurry}\ndef widest(X):\n    while True: pass")
-    edit(copy, mended=f"notebook.PATIENCE_SECONDS = 10\n{BY_LOOPS}")
-    assert [verdict.score for verdict in verdicts_from_a_fresh_start(copy)] == [4]
+def turned_to_markdown(work):
+    (cell,) = (cell for cell in work.cells if cell.get("id") == "widest")
+    cell.update(cell_type="markdown", source=f"```python\n{BY_LOOPS}\n```")
+    return work
+
+
+WITH_NUMPY = "def widest(X):\n    return np.ptp(X, axis=0).max()"
+ENDLESS = "def widest(X):\n    while True: pass"
+MISHAPS = {
+    "loop": (4, lambda w: w.answer("widest", f"{BY_LOOPS}\nwhile True: pass")),
+    "loop-in-c": (4, lambda w: w.answer("widest", f"{BY_LOOPS}\n10 ** 10 ** 9")),
+    "crash": (4, lambda w: w.answer("widest", f"{BY_LOOPS}\nimport os; os._exit(1)")),
+    "endless": (0, lambda w: w.answer("widest", ENDLESS)),
+    "mended": (4, lambda w: w.answer("widest", ENDLESS).scratch(BY_LOOPS, after="why")),
+    "markdown": (4, turned_to_markdown),
+    "no-library": (4, lambda w: w.answer("widest", f"import not_installed\n{BY_LOOPS}")),
+    "no-import": (0, lambda w: w.answer("widest", WITH_NUMPY.replace("np.", "numpy."))),
+    "error-above": (0, lambda w: w.answer("widest", f"1 / 0\n{BY_LOOPS}")),
+    "tried-out": (4, lambda w: w.answer("widest", f"{BY_LOOPS}\nwidest = widest([[1], [2]])")),
+}
+
+
+@pytest.mark.slow
+def test_it_agrees_with_the_grader_after_a_mishap(small, tmp_path):
+    (small.root / "course.toml").write_text("[limits]\ncell_seconds = 2\ncall_seconds = 2")
+    kit = write_kit(small, tmp_path / "kit")
+    (file := kit / COPY).parent.mkdir(parents=True)
+    promised = {}
+    for name, (_, befall) in MISHAPS.items():
+        befall(work := small.work(name))
+        work.hand_in()
+        file.write_bytes((small.root / "submitted" / name / small.name / file.name).read_bytes())
+        promised[name] = fresh_score(file)
+        if name == "markdown":  # Outside a kit too.
+            assert fresh_score(file.rename(tmp_path / file.name)) == 4
+    small.run("grade")
+    assert promised == {name: small.auto_scores(name)["test_widest"] for name in MISHAPS}
+    assert promised == {name: score for name, (score, _) in MISHAPS.items()}
 
 
 def test_it_scores_the_open_file_or_cannot_tell(copy, monkeypatch):

@@ -1,0 +1,1 @@
+"""What a check must know of the kernel that a student works in: which cells ran, and how."""
