@@ -9,11 +9,13 @@ from dataclasses import replace
 
 import numpy as np
 
+from autograder.authoring.declared_variables import faults_of_variable
 from autograder.checks import codec
 from autograder.checks.calling import Call, Outcome, call_answer
 from autograder.checks.cases import CaseGroup, Check
 from autograder.checks.exercise import Exercise, Function, Mistake
 from autograder.checks.judge import Caller, judge
+from autograder.checks.kinds.question import Question
 from autograder.checks.raising import error_names
 from autograder.checks.verdict import Problem
 from autograder.grading.assignment import Declared
@@ -21,6 +23,9 @@ from autograder.grading.assignment import Declared
 
 def faults_of(declared: Declared) -> Iterator[str]:
     exercise = declared.exercise
+    if isinstance(exercise, Question):
+        yield from faults_of_variable(exercise, declared.visible, declared.hidden)
+        return
     if not _is_repeatable(exercise):
         yield (
             f"The inputs of {exercise.name} differ from run to run, so a regrade could move "

@@ -116,7 +116,8 @@ def _with_released_checks(assignment: Assignment) -> Assignment:
         shown = visible[exercise.name]
         try:
             hidden = draw_check(exercise, assignment.seed, with_mistakes=False)
-            draw_examples(exercise, with_mistakes=False)  # Grading shows a hidden failure by these.
+            if not shown.reads:  # Grading shows a function's hidden failure by these.
+                draw_examples(exercise, with_mistakes=False)
         except Exception as error:
             raise CannotRun(f"A hidden input of {exercise.name} fails: {error!r}") from error
         declared[exercise.name] = Declared(exercise, shown, replace(hidden, banned=shown.banned))

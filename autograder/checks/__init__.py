@@ -20,19 +20,27 @@ from autograder.checks.compare_tables import Column, Lookup, Table, Values
 from autograder.checks.declaring import every_exercise
 from autograder.checks.exercise import EdgeCase, Exercise
 from autograder.checks.handouts.fetching import get_homework
+from autograder.checks.kinds.choice import Choice
+from autograder.checks.kinds.data import Data, grader_file, resample
+from autograder.checks.kinds.model import Model
+from autograder.checks.kinds.worked_out import Plot, Value
 from autograder.checks.notebook import check, hint, load_checks, ready, solution, use_exercises
 from autograder.checks.own_tests import Satisfies
 from autograder.checks.transformers import Transformer
 
 __all__ = [
+    "Choice",
     "Column",
+    "Data",
     "EdgeCase",
     "Embedding",
     "Exercise",
     "Labels",
     "Lookup",
+    "Model",
     "Numbers",
     "Partition",
+    "Plot",
     "Points",
     "RowSet",
     "Rows",
@@ -43,14 +51,17 @@ __all__ = [
     "Transformer",
     "UpToScale",
     "UpToSign",
+    "Value",
     "Values",
     "check",
     "draw",
     "every_exercise",
     "get_homework",
+    "grader_file",
     "hint",
     "load_checks",
     "ready",
+    "resample",
     "solution",
     "sum_up",
     "use_exercises",

@@ -25,6 +25,7 @@ from autograder.checks import codec
 from autograder.checks.bans import BanWatch
 from autograder.checks.budget import require_within
 from autograder.checks.exercise import Function
+from autograder.checks.kinds.reading import READERS
 from autograder.checks.missing_resources import what_is_lacking
 from autograder.checks.raising import raised
 from autograder.checks.transformers import put_to_work
@@ -50,6 +51,8 @@ class Call:
     trial: Mapping[str, Any] | None = None
     """Set where a copy of the student's code is to run in its place: see `explain/trial.py`."""
     max_lines: int = 0
+    reads: str = ""
+    """Set where the answer is a variable, which is read in this way and not called."""
 
 
 @dataclass(frozen=True)
@@ -78,7 +81,9 @@ def decoded(outcome: Outcome) -> Outcome:
 
 def call_for_the_wire(namespace: dict[str, Any], call: Call, ask: AskReference) -> Outcome:
     """As `call_answer`, but the value is left encoded."""
-    if not callable(namespace.get(call.name)):
+    if call.reads and namespace.get(call.name, ...) is ...:
+        return Outcome("not-attempted")
+    if not call.reads and not callable(namespace.get(call.name)):
         return Outcome("undefined")
     outcome = _call_once(namespace, call, ask)
     if outcome.kind == "raised" and (shadowed := _shadowed_builtins(namespace)):
@@ -109,6 +114,8 @@ def _call_once(namespace: dict[str, Any], call: Call, ask: AskReference) -> Outc
 
     given = codec.snapshot(call.arguments)
     function, arguments = namespace[call.name], codec.copy(given)
+    if call.reads:
+        function = partial(READERS[call.reads], function)
     stand_ins = {name: stand_in(name, as_lists) for name, as_lists in call.stand_ins.items()}
     printed = _FirstCharacters()
     try:

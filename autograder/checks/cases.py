@@ -3,8 +3,8 @@
 import hashlib
 import inspect
 import warnings
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -58,14 +58,26 @@ class Check:
     advice: dict[str, str]
     library_module: str | None
     """The module that holds the reference, when students have it."""
+    reads: str = ""
+    """How the answer is read, if it is a variable and not a function: see `kinds/reading.py`."""
+    sealed: bool = False
+    """Whether it holds no answer, and so can tell only whether the student's is well formed."""
+    terms: list[str] = field(default_factory=list)
+    """What its test cell says of how a variable earns its points."""
 
     @property
     def asks_for_a_class(self) -> bool:
         return isinstance(self.compare, Transformer)
 
 
+class DrawsItself(Protocol):
+    """A question whose answer is a variable: see `kinds/question.py`."""
+
+    def draw(self, seed: str) -> Check: ...
+
+
 def draw_check(
-    exercise: Exercise,
+    exercise: Exercise | DrawsItself,
     seed: str = VISIBLE_SEED,
     *,
     also_banned: tuple[str, ...] = (),
@@ -73,7 +85,8 @@ def draw_check(
     with_mistakes: bool = True,
 ) -> Check:
     """Draw the cases that `seed` determines, and run the reference and the mistakes on them."""
-
+    if not isinstance(exercise, Exercise):
+        return exercise.draw(seed)
     is_secret = seed != VISIBLE_SEED and sizes is None
     compare = exercise.compare
     if isinstance(compare, Satisfies) and seed == VISIBLE_SEED:

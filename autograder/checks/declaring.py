@@ -1,8 +1,7 @@
 """What all questions of a homework share while its `declared_checks` is being loaded."""
 
-import ast
 import traceback
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
@@ -27,8 +26,13 @@ class SourceNotebooks(Protocol):
     def define(self, name: str, source: str) -> Callable[..., Any]:
         """The function or class `name`, with `source` in place of its answer cell."""
 
-    def needed_for(self, name: str, source: str) -> list[ast.stmt]:
-        """The statements, of `source` and the cells before the answer `name`, that it rests on."""
+    def value_of(
+        self, name: str, source: str, files: Mapping[str, bytes], after_each: Callable[..., None]
+    ) -> Any:
+        """The variable `name`, with `source` in place of its answer cell, and these `files`."""
+
+    def first_value(self, name: str) -> Any:
+        """The variable `name` as the first cell that sets it leaves it."""
 
 
 @dataclass

@@ -14,6 +14,7 @@ from autograder.checks.cases import Case, CaseGroup, Check
 from autograder.checks.codec import fingerprint
 from autograder.checks.compare import difference
 from autograder.checks.describe import show, show_both
+from autograder.checks.judge_variable import assess
 from autograder.checks.raising import error_names
 from autograder.checks.transformers import shown_part
 from autograder.checks.verdict import Problem, Verdict
@@ -32,6 +33,7 @@ class Judgement:
     stand_ins: dict[str, bool] = field(default_factory=dict)
     outcomes: dict[str, list[Outcome]] = field(default_factory=dict)
     """By the title of each group that was tried."""
+    note: str = ""
 
     @property
     def stopped(self) -> bool:
@@ -41,7 +43,7 @@ class Judgement:
     @property
     def score(self) -> float:
         shares = {group.title: group.points for group in self.check.groups}
-        lost = [shares[problem.group] for problem in self.problems]
+        lost = [problem.costs or shares[problem.group] for problem in self.problems]
         return round(self.check.points - sum(lost), 9) if all(lost) else 0
 
     @property
@@ -54,19 +56,29 @@ class Judgement:
     def verdict(self) -> Verdict:
         check = self.check
         if self.kinds == {"not-attempted"}:
-            return Verdict(check.name, 0, check.points, attempted=False)
+            return Verdict(check.name, 0, check.points, attempted=False, note=self.note)
         stand_ins = [name for name in check.foundations if name in self.stand_ins_used]
-        return Verdict(check.name, self.score, check.points, True, self.problems, stand_ins)
+        verdict = Verdict(check.name, self.score, check.points, True, self.problems, stand_ins)
+        return replace(verdict, note=self.note, sealed=check.sealed and not self.problems)
 
 
 def judge(check: Check, caller: Caller, failed: Collection[str]) -> Judgement:
     """The best try of an answer. `failed` names the earlier exercises that did not pass."""
+    if check.reads:
+        return _read(check, caller)
     judgements: list[Judgement] = []
     for stand_ins in _stand_in_choices(check, failed, judgements):
         judgements.append(judgement := _try(check, caller, stand_ins))
         if not judgement.problems or judgement.stopped:
             break
     return max(judgements, key=lambda judgement: judgement.merit)
+
+
+def _read(check: Check, caller: Caller) -> Judgement:
+    (case,) = check.groups[0].cases
+    outcome = caller(call_for(check, case, {}))
+    problems, note = assess(check, case, outcome)
+    return Judgement(check, problems, {outcome.kind}, outcomes={"": [outcome]}, note=note)
 
 
 def _stand_in_choices(
@@ -91,7 +103,7 @@ def _stand_in_choices(
 
 def call_for(check: Check, case: Case, stand_ins: dict[str, bool]) -> Call:
     call = Call(check.name, case.arguments, check.banned, stand_ins, check.asks_for_a_class)
-    return replace(call, max_lines=case.max_lines)
+    return replace(call, max_lines=case.max_lines, reads=check.reads)
 
 
 def _try(check: Check, caller: Caller, stand_ins: dict[str, bool]) -> Judgement:

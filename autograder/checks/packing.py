@@ -22,12 +22,22 @@ from autograder.checks import (
 from autograder.checks.cases import Case, CaseGroup, Check
 from autograder.checks.compare import Comparison, Together
 from autograder.checks.exercise import Function
+from autograder.checks.kinds import marking, shows
 from autograder.checks.raising import error_names
 
 _FORMAT = 2
+_OPTIONAL = ("reads", "sealed", "terms")
 _COMPARISONS = {
     name: member
-    for module in (compare, compare_directions, compare_tables, own_tests, transformers)
+    for module in (
+        compare,
+        compare_directions,
+        compare_tables,
+        marking,
+        own_tests,
+        shows,
+        transformers,
+    )
     for name, member in vars(module).items()
 }
 
@@ -59,7 +69,9 @@ def _pack_check(check: Check) -> dict[str, Any]:
         } | ({"max_lines": case.max_lines} if case.max_lines else {})
 
     groups = [vars(group) | {"cases": list(map(pack_case, group.cases))} for group in check.groups]
-    return vars(check) | {"compare": _pack_comparison(check.compare), "groups": groups}
+    # Left out where unused, so that an older kit can still load the checks of functions.
+    fields = {key: value for key, value in vars(check).items() if value or key not in _OPTIONAL}
+    return fields | {"compare": _pack_comparison(check.compare), "groups": groups}
 
 
 def _unpack_check(fields: dict[str, Any]) -> Check:

@@ -51,6 +51,8 @@ class Problem:
     findings: list[Finding] = field(default_factory=list)
     as_judged: "Problem | None" = None
     """The problem on the drawn input, where this one shows a smaller."""
+    costs: float = 0
+    """The points that it costs, where those are not its group's."""
 
 
 @dataclass(frozen=True)
@@ -62,6 +64,10 @@ class Verdict:
     problems: list[Problem] = field(default_factory=list)
     stand_ins: list[str] = field(default_factory=list)
     """Earlier exercises whose reference was called in place of the student's function."""
+    note: str = ""
+    """Shown also where nothing is wrong, such as the reasons for a choice's options."""
+    sealed: bool = False
+    """Whether it passed a check of its form alone. Its score is then only the most it can get."""
 
     @property
     def passed(self) -> bool:
@@ -69,6 +75,8 @@ class Verdict:
 
     @property
     def mark(self) -> str:
+        if self.sealed:
+            return "✎"
         return "✓" if self.passed else "○" if not self.attempted else "◐" if self.score else "✗"
 
     def as_text(self) -> str:

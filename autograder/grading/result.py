@@ -63,6 +63,8 @@ class GradedNotebook:
     stops: Stops = field(default_factory=Stops)
     untried: list[str] = field(default_factory=list)
     """Exercises scored on their visible inputs, since grading gave up before the hidden."""
+    doubts: list[tuple[str, str]] = field(default_factory=list)
+    """About its variables: a cause and a sentence for each."""
 
 
 @dataclass(frozen=True)

@@ -50,6 +50,7 @@ def doubts_about_running(notebooks: list[GradedNotebook]) -> list[Doubt]:
 
 def _doubts(notebook: GradedNotebook, lost_marks: bool) -> Iterator[tuple[str, str]]:
     stops = notebook.stops
+    yield from notebook.doubts
     if stops.given_up and (lost_marks or notebook.untried):
         yield "stopped", f"tests that were not reached count as 0. {stops.given_up}"
     if stops.too_many_threads and lost_marks:

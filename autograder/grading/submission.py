@@ -20,6 +20,7 @@ from autograder.grading.plain_tests import score_test_cell
 from autograder.grading.result import GradedCell, GradedNotebook, Result
 from autograder.grading.run_problems import doubts_about_running, notes_about_running
 from autograder.grading.starting_files import data_files, notebook_file
+from autograder.grading.variable_tests import VariableTests
 from autograder.sandbox.launchers import Launcher
 from autograder.sandbox.scratch import WorkingFolder
 from autograder.sandbox.session import Clock, Session
@@ -74,7 +75,7 @@ def grade_notebooks(
     cells = {file: _rebuilt(found, master, repairs) for file, master in masters.items()}
     documents = {file: notebook_file(master, cells[file]) for file, master in masters.items()}
     to_run = sorted(file for file, master in masters.items() if master.name in found)
-    references = {d.exercise.name: d.exercise.reference for d in assignment.declared.values()}
+    references = {n: d.exercise.reference for n, d in assignment.declared.items() if not d.visible.reads}
     limits, ignored_stderr = assignment.limits, assignment.ignored_stderr
     graded, clock = {}, Clock()
     with closing(WorkingFolder(limits)) as working:
@@ -84,15 +85,20 @@ def grade_notebooks(
             session = Session(launcher, files, limits, references, clock, folder, ignored_stderr)
             try:
                 tests = DeclaredTests(session, assignment.declared)
-                ran = [_run_cell(session, tests, cell, assignment) for cell in cells[file]]
+                variables = VariableTests(session, assignment.declared)
+                ran = [_run_cell(session, tests, variables, c, assignment) for c in cells[file]]
                 tests.at_the_end()
+                variables.at_the_end()
                 # Before any hidden input, which a file could carry into the next one's feedback.
                 if file != to_run[-1] and (left := session.leave_folder()):
                     working.take_over(left)
-                _add_verdicts(ran, tests.try_hidden_inputs())
+                variables.try_sealed()
+                _add_verdicts(ran, tests.try_hidden_inputs() | variables.try_other_data())
             finally:
                 session.end_worker()
-            graded[file] = GradedNotebook(masters[file], ran, files, session.stops, tests.untried)
+            graded[file] = GradedNotebook(
+                masters[file], ran, files, session.stops, tests.untried, variables.doubts
+            )
 
     in_order = list(graded.values())
     trace_lacks(in_order, assignment)
@@ -109,7 +115,11 @@ def _rebuilt(found: Mapping[str, Found], master: Master, repairs: list[str]) -> 
 
 
 def _run_cell(
-    session: Session, tests: DeclaredTests, cell: Cell, assignment: Assignment
+    session: Session,
+    tests: DeclaredTests,
+    variables: VariableTests,
+    cell: Cell,
+    assignment: Assignment,
 ) -> GradedCell:
     graded, slot = GradedCell(cell), cell.master
 
@@ -120,7 +130,8 @@ def _run_cell(
 
     run_lines(cell.preludes)
     if slot and slot.exercise:
-        tests.at_test_cell(assignment.declared[slot.exercise].visible)
+        check = assignment.declared[slot.exercise].visible
+        (variables if check.reads else tests).at_test_cell(check)
         return graded
     if cell.kind == "code" and cell.runs and cell.source.strip():
         is_instructors = bool(slot and slot.is_instructors)

@@ -1,12 +1,15 @@
-"""Take a function from a source notebook, running only the statements that it needs."""
+"""Take a function or a variable from a source notebook, running only what it needs."""
 
 import ast
 import io
 import json
+import shutil
+from collections.abc import Callable, Mapping
 from contextlib import chdir, nullcontext, redirect_stdout
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from autograder.checks.declaring import Cell
@@ -57,10 +60,58 @@ class NotebookSolutions:
 
     def needed_for(self, name: str, source: str) -> list[ast.stmt]:
         """The statements, of `source` and the cells before the answer `name`, that it rests on."""
-        own = next(cell for cell in self.cells if cell.is_answer and cell.grade_id == name)
+        return _needed_for({name}, [*self._before(self._answer(name)), *_read(source)])
+
+    def value_of(
+        self, name: str, source: str, files: Mapping[str, bytes], after_each: Callable[..., None]
+    ) -> Any:
+        """The variable `name`, with `source` in place of its answer cell, and these `files`.
+
+        `after_each` is given the notebook's names after each statement.
+        """
+        own = _read(source)
+        used = set[str]().union(*(n.read | n.read_when_called for _, n in own))
+        earlier = _needed_for(used, self._before(self._answer(name)))
+        return self._run(name, [*earlier, *(line for line, _ in own)], files, after_each)
+
+    def first_value(self, name: str) -> Any:
+        """The variable `name` as the first cell that sets it leaves it."""
+        for cell in self.cells:
+            if any(name in names.bound for _, names in _read(cell.source)):
+                needed = _needed_for({name}, [*self._before(cell), *_read(cell.source)])
+                return self._run(name, needed, {}, lambda _: None)
+        raise ValueError(f"no cell of the notebook sets `{name}`. Name a variable that one does")
+
+    def _run(
+        self,
+        name: str,
+        lines: list[ast.stmt],
+        files: Mapping[str, bytes],
+        after_each: Callable[..., None],
+    ) -> Any:
+        """In a copy of the homework's folder, since a solution may write files."""
+        namespace: dict[str, Any] = {"__name__": DECLARATIONS, "display": print}
+        left_out = shutil.ignore_patterns("*.ipynb", ".*", f"*{DECLARATIONS}*")
+        with TemporaryDirectory() as copy, chdir(copy), redirect_stdout(io.StringIO()):
+            shutil.copytree(self.folder, copy, True, left_out, shutil.copyfile, dirs_exist_ok=True)
+            for file, content in files.items():
+                Path(file).unlink()  # It may be a link.
+                Path(file).write_bytes(content)
+            for line in lines:
+                exec(compile(ast.Module([line], []), f"<solution of {name}>", "exec"), namespace)
+                after_each(namespace)
+        if name not in namespace:
+            raise ValueError(
+                f"its answer cell sets no `{name}`. Give the variable and the cell's ID one name"
+            )
+        return namespace[name]
+
+    def _answer(self, name: str) -> Cell:
+        return next(cell for cell in self.cells if cell.is_answer and cell.grade_id == name)
+
+    def _before(self, own: Cell) -> list[_Statement]:
         earlier = [c for c in self.cells[: self.cells.index(own)] if c.notebook == own.notebook]
-        texts = [*(cell.source for cell in earlier), source]
-        return _needed_for(name, [statement for text in texts for statement in _read(text)])
+        return [statement for cell in earlier for statement in _read(cell.source)]
 
 
 @lru_cache(maxsize=512)
@@ -68,10 +119,9 @@ def _read(source: str) -> list[_Statement]:
     return [(statement, names_in(statement)) for statement in statements(source)]
 
 
-def _needed_for(name: str, found: list[_Statement]) -> list[ast.stmt]:
-    """Those that bind or change what `name` uses, directly or not."""
+def _needed_for(wanted: set[str], found: list[_Statement]) -> list[ast.stmt]:
+    """Those that bind or change what these names use, directly or not."""
     modules = {bound for _, names in found if names.is_import for bound in names.bound}
-    wanted = {name}
     while True:
         needed = [
             (statement, names)

@@ -1,7 +1,7 @@
 """One notebook's run. After a hang or a death it starts a new worker and replays the cells."""
 
 import copy
-from collections.abc import Iterator, Mapping
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
@@ -52,6 +52,7 @@ class Stops:
 class _Step:
     message: Message
     has_finished: bool = False
+    has_failed: bool = False
 
     @property
     def source(self) -> str:
@@ -128,7 +129,7 @@ class Session:
             self._history.append(_Step(step | {"source": definitions_only(fields["source"])}))
             text = f"{stopped} Grading went on with this cell's definitions only."
             return CellRun(error=CellError(name=STOPPED, text=self.stops.given_up or text))
-        self._history.append(_Step(step, has_finished=True))
+        self._history.append(_Step(step, has_finished=True, has_failed=bool(run.error)))
         size = sum(len(text) for output in run.outputs for text in output.values())
         if size > self._output_room:
             return run.model_copy(update={"outputs": [], "cut": True})
@@ -165,6 +166,31 @@ class Session:
             other._clock, other.stops = aside, Stops()
         try:
             yield other
+        finally:
+            other.end_worker()
+
+    def replayed_with(
+        self, files: Files, swaps: Sequence[tuple[str, Any, Any]]
+    ) -> Generator[tuple[str, "Session"], None, None]:
+        """Run the cells in a new worker on other data, and pause at each snapshot.
+
+        `swaps` has each variable's name, its usual value, and the one to put in its place.
+        """
+        self.end_worker()
+        other = copy.copy(self)
+        plain = [[name, codec.encode(old), codec.encode(new)] for name, old, new in swaps]
+        other._history = [self._history[0], _Step({"op": "vary", "swaps": plain})]
+        other._folder, other._snapshots, other._output_room = {**self._folder, **files}, {}, 0
+        try:
+            for step in self._history[1:]:
+                if label := step.message.get("label"):
+                    other.snapshot(label)
+                    yield label, other
+                    continue
+                error = other._run(step.message | {"goes_on": not step.has_failed}).error
+                if error and error.was_stopped and not self.stops.given_up:
+                    reason = f"{error.text} This was on a second run, with other data."
+                    self.stops.cut_short.append(CutShort(step.source, reason, step.has_finished))
         finally:
             other.end_worker()
 

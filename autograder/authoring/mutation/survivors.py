@@ -93,7 +93,8 @@ def _tested_answers(master: Master, assignment: Assignment) -> Iterator[MasterCe
     for position, cell in enumerate(master.cells):
         if cell.role == "answer" and cell.kind == "code":
             tested = any(c.role == "test" and not c.exercise for c in master.cells[position:])
-            if cell.grade_id in assignment.declared or (tested and cell.points is None):
+            declared = assignment.declared.get(cell.grade_id)
+            if not declared.visible.reads if declared else tested and cell.points is None:
                 yield cell
 
 

@@ -24,6 +24,7 @@ from autograder.checks.tripwires import tripwires
 from autograder.sandbox.scratch_layout import FOLDERS, HOME, TEMP, WORK
 from autograder.sandbox.worker.cell_outputs import CellRecord
 from autograder.sandbox.worker.channel import Channel, ChannelClosed
+from autograder.sandbox.worker.other_data import OtherData
 from autograder.sandbox.worker.prepare import prepare
 from autograder.sandbox.worker.reported_failures import Authors
 from autograder.sandbox.worker.shell import GradingShell
@@ -39,6 +40,7 @@ class Worker:
         self._shell = shell
         self._snapshots = Snapshots(shell.user_ns)
         self._stand_ins = StandIns(channel)
+        self._other_data: OtherData | None = None
 
     async def serve(self) -> None:
         """As in a kernel, all code runs inside one event loop, and in one context."""
@@ -63,6 +65,10 @@ class Worker:
         self._shell.ignored_stderr = ignored_stderr
         return {}
 
+    def vary(self, swaps: list[Any]) -> dict[str, Any]:
+        self._other_data = OtherData(self._shell, swaps)
+        return {}
+
     async def run(
         self,
         source: str,
@@ -71,8 +77,11 @@ class Worker:
         typed: str | None,
         given: str,
         released: str | None,
+        goes_on: bool = False,
     ) -> dict[str, Any]:
         """See `Session.run_cell` for `given` and `released`."""
+        if self._other_data:
+            self._other_data.goes_on = goes_on
         tripwires.lift()
         self._snapshots.restore(LIVE)
         self._shell.recorder.authors.add_instructors_text(given)

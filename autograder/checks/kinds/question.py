@@ -1,0 +1,134 @@
+"""What `Value`, `Choice`, `Plot` and `Model` have in common as declarations."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from typing import Any, ClassVar
+
+from autograder.checks import declaring
+from autograder.checks.cases import VISIBLE_SEED, Case, CaseGroup, Check
+from autograder.checks.changes import Change, parse_feedback
+from autograder.checks.compare import Comparison
+from autograder.checks.exercise import Function, Mistake
+
+
+class Question:
+    """Asks for the variable `name`, which is also the ID of its answer cell."""
+
+    reads: ClassVar[str]
+    """How the variable is read: a key of `reading.READERS`."""
+    foundations: ClassVar[list[str]] = []
+    in_library = False
+    reference: Any = None
+
+    def __init__(self, name: str, points: float, hints: Sequence[str], lesson: str) -> None:
+        self.name, self.points, self.lesson = name, points, lesson
+        self.hints = declaring.as_list(hints)
+        self.mistakes: list[Mistake] = []
+        self.other_solutions: list[Function] = []
+        self._notebooks = declaring.notebook()
+        if not isinstance(name, str) or not name.isidentifier():
+            raise self._slip("the first argument is the name of the student's variable")
+        if not isinstance(points, int | float) or points <= 0:
+            raise self._slip("give it more than 0 points")
+        declaring.collect(self)
+
+    def draw(self, seed: str = VISIBLE_SEED) -> Check:
+        """The check that is released, or with a secret seed the one that only grading has."""
+        with self._naming_slips():
+            return self._visible() if seed == VISIBLE_SEED else self._hidden(seed)
+
+    def draw_for_a_lesson(self) -> Check:
+        """A check with nothing held back."""
+        with self._naming_slips():
+            return self._open()
+
+    def answer_of(self, solution: Function, case: Case) -> Any:
+        """What grading would read in a notebook with this solution."""
+        raise NotImplementedError
+
+    @property
+    def terms(self) -> list[str]:
+        """What the released test cell says of how the points are earned."""
+        raise NotImplementedError
+
+    @property
+    def solution_text(self) -> str:
+        """What `solution()` shows in a lesson."""
+        raise NotImplementedError
+
+    def feedback(self, text: str) -> None:
+        """Add hints, and mistakes that are changes of the answer cell's solution."""
+        with self._naming_slips():
+            hints, changes = parse_feedback(text)
+        self.hints += hints
+        for change in changes:
+            self._add_mistake(Mistake(change.name, change.advice, partial(self._changed, change)))
+
+    def mistake(self, advice: str) -> Callable[[Function], Function]:
+        """Decorate a wrong solution: a function of the data that returns the answer."""
+        if not isinstance(advice, str):
+            raise self._slip('a mistake needs its advice, as in @X.mistake("Did you…?")')
+
+        def register(function: Function) -> Function:
+            self._add_mistake(Mistake(function.__name__, advice, lambda: function))
+            return function
+
+        return register
+
+    def also_right(self, function: Function) -> Function:
+        """Decorate a right solution unlike the reference, which must get full marks."""
+        self.other_solutions.append(function)
+        return function
+
+    def _visible(self) -> Check:
+        raise NotImplementedError
+
+    def _hidden(self, seed: str) -> Check:
+        return self._open()
+
+    def _open(self) -> Check:
+        raise NotImplementedError
+
+    def _changed(self, change: Change) -> Function:
+        raise self._slip(f"write the mistake {change.name} as a function, under @X.mistake(advice)")
+
+    def _add_mistake(self, mistake: Mistake) -> None:
+        if mistake.name in (other.name for other in self.mistakes):
+            raise self._slip(f"two mistakes are named {mistake.name}. Rename one")
+        self.mistakes.append(mistake)
+
+    def _check(self, compare: Comparison, case: Case, sealed: bool = False) -> Check:
+        return Check(
+            name=self.name,
+            parameters=[],
+            points=self.points,
+            compare=compare,
+            groups=[CaseGroup("", 0, [case])],
+            hints=list(self.hints),
+            banned=[],
+            may_change_inputs=True,
+            foundations=[],
+            advice={m.name: m.advice for m in self.mistakes if m.name in case.mistaken},
+            library_module=None,
+            reads=self.reads,
+            sealed=sealed,
+            terms=self.terms,
+        )
+
+    def _with_mistakes(self, case: Case) -> Case:
+        mistaken = {m.name: self.answer_of(m.function, case) for m in self.mistakes}
+        return Case(case.arguments, case.expected, mistaken)
+
+    def _slip(self, remedy: str) -> ValueError:
+        return ValueError(f"{self.name}: {remedy}")
+
+    @contextmanager
+    def _naming_slips(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            if str(error).startswith(f"{self.name}: "):
+                raise
+            cause = str(error) if type(error) is ValueError else f"{type(error).__name__}: {error}"
+            raise self._slip(cause).with_traceback(error.__traceback__) from None

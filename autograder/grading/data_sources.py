@@ -1,0 +1,55 @@
+"""Tell a typed-in answer from one worked out on a copy of the data that grading cannot vary."""
+
+import ast
+import re
+from collections.abc import Collection
+from pathlib import PurePosixPath
+
+from autograder.checks.kinds.data import Version
+from autograder.checks.running.source_code import Names, names_in, statements
+
+_LOADS = re.compile(r"(^|_)(load|read|fetch|open|make|genfromtxt|fromfile)|(?<=.)_data(set)?$")
+_Line = tuple[ast.stmt, Names]
+
+
+def loads_other_data(name: str, sources: list[str], version: Version) -> str:
+    """The beginning of a statement by which `name` gets data other than those varied, if any."""
+    lines = [(line, names_in(line)) for source in sources for line in statements(source)]
+    varied = {PurePosixPath(file).name for file in version.files}
+    firsts = {
+        next((i for i, (_, names) in enumerate(lines) if variable in names.bound), -1)
+        for variable, *_ in version.swaps
+    }
+    # Such as `wine` in `X = wine.data`, which stays as it is when `X` is varied.
+    origins = {i for first in firsts - {-1} for i in _behind(lines[first][1].read, lines[:first])}
+    reading_ours = {
+        i
+        for i, (_, names) in enumerate(lines)
+        if varied & {PurePosixPath(text).name for text in names.strings}
+    }
+    for place in _behind({name}, lines, firsts | reading_ours):
+        line, names = lines[place]
+        calls = (
+            ast.unparse(n.func).rpartition(".")[2]
+            for n in ast.walk(line)
+            if isinstance(n, ast.Call)
+        )
+        if not names.is_import and (place in origins or any(map(_LOADS.search, calls))):
+            return ast.unparse(line).partition("\n")[0][:80]
+    return ""
+
+
+def _behind(wanted: set[str], lines: list[_Line], ends: Collection[int] = ()) -> list[int]:
+    """The statements that these names rest on, last first, short of the `ends`."""
+    modules = {bound for _, names in lines if names.is_import for bound in names.bound}
+    wanted, found = set(wanted), []
+    for place in reversed(range(len(lines))):
+        line, names = lines[place]
+        # A call that is given a figure's axes draws on them.
+        touched = names.changed | (names.read if isinstance(line, ast.Expr) else set())
+        if wanted & (names.bound | touched - modules):
+            wanted -= names.bound if isinstance(line, ast.Assign) else set()
+            if place not in ends:
+                wanted |= names.read | names.read_when_called
+                found.append(place)
+    return found
