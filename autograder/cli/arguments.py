@@ -37,4 +37,4 @@ def open_homework(typed: str) -> Homework:
 
 def as_name(typed: str) -> str:
     """A shell completes the name to a path, such as assignments/hw2_kmeans/."""
-    return Path(typed).name if Path(typed).is_dir() else typed
+    return Path(typed).name.removesuffix(".ipynb") if Path(typed).exists() else typed

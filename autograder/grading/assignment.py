@@ -9,6 +9,9 @@ from autograder.checks.running.master import Master, MasterCell
 from autograder.checks.running.source_code import worth_preloading
 from autograder.sandbox.limits import Limits
 
+FOR_COMPLETION = "graded_for_completion"
+"""In a notebook's metadata, it marks a lesson that was made a homework."""
+
 
 @dataclass(frozen=True)
 class Declared:
@@ -48,6 +51,10 @@ class Assignment:
     @property
     def code_cells(self) -> list[MasterCell]:
         return [cell for cell in self.cells if cell.kind == "code"]
+
+    @property
+    def is_for_completion(self) -> bool:
+        return any(master.metadata.get(FOR_COMPLETION) for master in self.notebooks)
 
     @property
     def max_score(self) -> float:

@@ -11,6 +11,7 @@ from autograder.checks.running.rebuild import Cell, rebuild
 from autograder.checks.verdict import Verdict
 from autograder.files.errors import NeedsAttention, TryAgain
 from autograder.grading.assignment import Assignment
+from autograder.grading.completion import grade_completion
 from autograder.grading.declared_tests import DeclaredTests
 from autograder.grading.file_doubts import account_for_files
 from autograder.grading.handed_in.find_notebooks import Found, find_notebooks
@@ -71,6 +72,9 @@ def grade_notebooks(
 
     `beside` has the student's files for each notebook that was found.
     """
+    if assignment.is_for_completion:
+        lessons = [grade_completion(m, _rebuilt(found, m, [])) for m in assignment.notebooks]
+        return Result(lessons, repairs)
     masters = {master.file_name: master for master in assignment.notebooks}
     cells = {file: _rebuilt(found, master, repairs) for file, master in masters.items()}
     documents = {file: notebook_file(master, cells[file]) for file, master in masters.items()}

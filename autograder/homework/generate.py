@@ -16,12 +16,14 @@ from nbformat import NotebookNode
 from nbgrader import api
 from nbgrader.converters import GenerateAssignment, NbGraderException
 from nbgrader.coursedir import CourseDirectory
+from nbgrader.preprocessors import ComputeChecksums, SaveCells
 from sqlalchemy import create_engine
 
 from autograder.files.errors import CannotRun
 from autograder.files.litter import files_in
 from autograder.homework.generated_cells import SCREENED_LATER
 from autograder.homework.leftovers import clear_leftovers
+from autograder.homework.lesson_credit import is_lesson
 from autograder.homework.sources import (
     data_files,
     notebooks_in,
@@ -81,7 +83,8 @@ class _Generate(GenerateAssignment):
         self._homework, self._folder, self._is_trial = homework, folder, is_trial
         self.preprocessors = [
             lambda nb, r: (with_plain_line_ends(nb), r),
-            *release_steps(course),
+            # A lesson has no solutions to clear, and must stay as students have it.
+            *([ComputeChecksums, SaveCells] if is_lesson(homework) else release_steps(course)),
             clear_leftovers,
         ]
         self.failed_at = self.failed_with = ""

@@ -15,6 +15,7 @@ from traitlets.config import Config
 
 from autograder.files.errors import CannotRun
 from autograder.files.layout import LOCK_FILE, SECRET_FILE
+from autograder.files.litter import CHECKPOINTS
 from autograder.store.configuration import find_course, gradebook_url
 from autograder.store.gradebook.opening import open_gradebook
 from autograder.store.group_sharing import shared_with_group
@@ -47,6 +48,12 @@ class Course:
     def homework_names(self) -> list[str]:
         folders = matching(self.path("source", ANY))
         return [found for found in folders if any(self.path("source", found).glob("*.ipynb"))]
+
+    def lessons_called(self, name: str) -> list[Path]:
+        found = (
+            (self.root / "lectures").rglob(f"{glob.escape(name)}.ipynb") if "/" not in name else ()
+        )
+        return sorted(file for file in found if CHECKPOINTS not in file.parts)
 
     @contextmanager
     def gradebook(self) -> Iterator[Gradebook]:

@@ -23,6 +23,8 @@ class Homework:
         if name not in (names := course.homework_names()):
             none = f"This course has none in {course.root / course.directories.source_directory}."
             known = f"This course has: {', '.join(names)}." if names else none
+            if course.lessons_called(name):
+                known = f"To give credit for that lesson, run: course release {name}"
             raise CannotRun(f"There is no homework named {name!r}. {known}")
         homework = cls(course, name)
         _ = homework.settings  # A typo in them is best found at once.
