@@ -46,6 +46,7 @@ class Answers:
             for master in self.assignment.notebooks
             for cell in master.cells
             if cell.points is not None and cell.role != "test"
+            if not self.assignment.is_for_completion
         }
 
     def attached_to_guide(self, key: str) -> dict[str, Any]:

@@ -69,7 +69,8 @@ def _page(
 ) -> str:
     rows = {r.student: _Row(r, notes_on(r), _feedback(homework, assignment, r)) for r in records}
     counted = class_figures.counted(records)
-    groups = similar_groups(homework, assignment, records)
+    # A lesson shows its solutions to all who ask.
+    groups = [] if assignment.is_for_completion else similar_groups(homework, assignment, records)
     lessons = {
         e.lesson: homework.course.root / "lectures" / f"{e.lesson}.ipynb"
         for e in assignment.exercises

@@ -43,6 +43,10 @@ def write_bundle(homework: Homework, memory_mb: int, minutes: int, sandbox: bool
     """`memory_mb` and `minutes` are what the assignment's settings in Gradescope allow."""
     with homework.course.locked():
         assignment = _released(homework)
+        if assignment.is_for_completion:
+            raise CannotRun(
+                f"A lesson is graded here, with: course grade {homework.name} DOWNLOAD.zip"
+            )
         # A fifth of what is left is kept back, since a limit can be passed before it is noticed.
         room = min(assignment.limits.memory_mb, (memory_mb - _GRADERS_OWN_MB) * 4 // 5)
         limits = assignment.limits.model_copy(update={"memory_mb": room})

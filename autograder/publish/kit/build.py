@@ -6,6 +6,7 @@ from pathlib import Path
 from autograder.checks.handouts.manifest import LECTURES
 from autograder.files.errors import CannotRun
 from autograder.files.layout import our_packages
+from autograder.homework.lesson_credit import is_lesson
 from autograder.publish.kit.contents import kit_files
 from autograder.publish.kit.placing import Placed, lessons_in_git, place, require_kit_or_empty
 from autograder.publish.kit.screening import screen_lessons, screen_release
@@ -36,7 +37,7 @@ def make_kit(course: Course, folder: Path) -> Kit:
 
 def screen_homework(course: Course) -> list[str]:
     """The names of the homework that the whole class may have. Call it with the course locked."""
-    every = Homework.all_in(course)
+    every = (homework for homework in Homework.all_in(course) if not is_lesson(homework))
     released = [homework for homework in every if any(homework.path("release").glob("*.ipynb"))]
     if released:
         with course.gradebook() as gradebook:
