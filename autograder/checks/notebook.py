@@ -19,6 +19,7 @@ from autograder.checks.kernel.brief_errors import NoSuchExercise, brief_interrup
 from autograder.checks.kernel.names import names_reached
 from autograder.checks.kernel.skipped_cells import skipped_cell
 from autograder.checks.kernel.watching import outdated, watch_cells
+from autograder.checks.kinds.question import Question
 from autograder.checks.packing import library_function, unpack
 from autograder.checks.stand_ins import run_reference
 from autograder.checks.verdict import Problem, Verdict
@@ -60,16 +61,20 @@ def load_checks(packed: str) -> None:
     watch_cells()
 
 
-def use_exercises(exercises: Iterable[Exercise]) -> None:
+def use_exercises(exercises: Iterable[Exercise | Question]) -> None:
     """Take in a lesson's exercises, whose solutions a student may ask for."""
     for exercise in exercises:
+        if isinstance(exercise, Question):
+            _checks[exercise.name] = exercise.draw_for_a_lesson()
+            _solutions[exercise.name] = exercise.solution_text
+            continue
         _checks[exercise.name] = draw_check(exercise)
         _solutions[exercise.name] = inspect.getsource(exercise.reference)
     watch_cells()
 
 
 def check(name: str) -> CheckResult:
-    """Test the notebook's function of this name, and say how it went."""
+    """Test the notebook's answer of this name, and say how it went."""
     namespace = sys._getframe(1).f_globals
     points = _find(name).points
     _latest.pop(name, None)

@@ -79,7 +79,9 @@ def grade_notebooks(
     cells = {file: _rebuilt(found, master, repairs) for file, master in masters.items()}
     documents = {file: notebook_file(master, cells[file]) for file, master in masters.items()}
     to_run = sorted(file for file, master in masters.items() if master.name in found)
-    references = {n: d.exercise.reference for n, d in assignment.declared.items() if not d.visible.reads}
+    references = {
+        n: d.exercise.reference for n, d in assignment.declared.items() if not d.visible.reads
+    }
     limits, ignored_stderr = assignment.limits, assignment.ignored_stderr
     graded, clock = {}, Clock()
     with closing(WorkingFolder(limits)) as working:

@@ -1,6 +1,7 @@
 """The preprocessor that writes a homework's test cells during nbgrader's generate_assignment."""
 
 import json
+import textwrap
 from fnmatch import fnmatch
 from pathlib import Path
 from typing import Any
@@ -112,6 +113,9 @@ def _closing(notebook: str) -> NotebookNode:
 def _test_text(check: Check) -> str:
     points = f"{check.points:g} point{'' if check.points == 1 else 's'}"
     lines = [f"# {points}, for these inputs and hidden ones of the same kinds."]
+    if check.reads:
+        lines = textwrap.wrap(" ".join([f"{points}.", *check.terms]), 96, break_on_hyphens=False)
+        lines = [f"# {line}" for line in lines]
     for group in check.groups[1:]:
         worth = f"{group.points:g} of the {points}" if group.points else "must pass"
         lines.append(f"# Special case ({worth}): {group.title}.")
