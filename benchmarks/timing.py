@@ -20,30 +20,55 @@ class Timing:
     seconds: float
     own_cpu: float
     """Of the command's own process."""
-    other_cpu: float
-    """Of all that it started."""
+    cpu: float
+    """Of it and all that it started."""
     peak_mb: float
     """Of them all together, with shared pages counted once. 0 unless it was asked for."""
 
+    def __str__(self) -> str:
+        memory = f", {self.peak_mb:.0f} MB" if self.peak_mb else ""
+        return f"{self.seconds:.1f} s (CPU {self.cpu:.1f}{memory})"
 
-def timed(folder: Path, *command: str, watch_memory: bool = False) -> Timing:
-    path = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
-    cpu_before, started, peak = _children_cpu(), time.perf_counter(), 0
-    with tempfile.TemporaryFile("w+") as log:
-        process = psutil.Popen(
-            command, cwd=folder, env=os.environ | {"PATH": path}, stdout=log, stderr=log
-        )
-        # Not reaped yet, so that its own CPU time can still be read.
-        flags = os.WEXITED | os.WNOWAIT | (os.WNOHANG if watch_memory else 0)
-        while not os.waitid(os.P_PID, process.pid, flags):
-            peak = max(peak, _memory_of(process))
-            time.sleep(_SAMPLE_SECONDS)
-        seconds, own_cpu = time.perf_counter() - started, sum(process.cpu_times()[:2])
-        if code := process.wait():
-            log.seek(0)
-            print(log.read()[-2000:])
-            raise subprocess.CalledProcessError(code, command)
-    return Timing(seconds, own_cpu, _children_cpu() - cpu_before - own_cpu, peak / 2**20)
+
+@dataclass(frozen=True)
+class Folder:
+    """Where commands are run, and with which checkout of this package if not the installed one."""
+
+    root: Path
+    checkout: Path | None = None
+
+    def time(self, *command: str | Path, watch_memory: bool = False) -> Timing:
+        path = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
+        environment = os.environ | {"PATH": path}
+        if self.checkout:
+            environment["PYTHONPATH"] = str(self.checkout)
+        cpu_before, started, peak = _children_cpu(), time.perf_counter(), 0
+        with tempfile.TemporaryFile("w+") as log:
+            process = psutil.Popen(command, cwd=self.root, env=environment, stdout=log, stderr=log)
+            # Not reaped yet, so that its own CPU time can still be read.
+            flags = os.WEXITED | os.WNOWAIT | (os.WNOHANG if watch_memory else 0)
+            while not os.waitid(os.P_PID, process.pid, flags):
+                peak = max(peak, _memory_of(process))
+                time.sleep(_SAMPLE_SECONDS)
+            seconds, own_cpu = time.perf_counter() - started, sum(process.cpu_times()[:2])
+            if code := process.wait():
+                log.seek(0)
+                print(log.read()[-2000:])
+                raise subprocess.CalledProcessError(code, command)
+        return Timing(seconds, own_cpu, _children_cpu() - cpu_before, peak / 2**20)
+
+    def course(self, *arguments: str | Path, watch_memory: bool = False) -> Timing:
+        return self.time("course", *arguments, watch_memory=watch_memory)
+
+
+def new_course(root: Path, checkout: Path | None = None) -> Folder:
+    Folder(root.parent, checkout).course("init", root)
+    return Folder(root, checkout)
+
+
+def show(title: str, *cells: object) -> None:
+    """One row of a table."""
+    print(f"{title:44}" + "".join(f"{cell!s:>28}" for cell in cells), flush=True)
 
 
 def _children_cpu() -> float:

@@ -1,0 +1,59 @@
+"""Time our own homework, with answers as students write them, against the limit."""
+
+import csv
+from collections.abc import Iterable
+from itertools import count
+from pathlib import Path
+
+from autograder.authoring.samples import Answers
+from autograder.grading.assignment import Assignment
+from autograder.sandbox.cores import usable_cores
+from benchmarks.choices import Choices
+from benchmarks.limit import bare_seconds
+from benchmarks.plain_class import WRONG_SHARE
+from benchmarks.sample_classes import hand_in, partly_wrong, released_assignment, student_like
+from benchmarks.timing import Folder, Timing, new_course, show
+
+
+def each_homework(scratch: Path, choices: Choices) -> None:
+    ours = new_course(scratch / "ours")
+    others = [new_course(scratch / "beside", choices.beside.resolve())] if choices.beside else []
+    for name in choices.homework_in(ours.root):
+        folders = [ours, *(f for f in others if name in choices.homework_in(f.root))]
+        show(name, *(folder.checkout or "this checkout" for folder in folders))
+        show("  A first release", *(folder.course("release", name) for folder in folders))
+        assignment = released_assignment(ours.root, name)
+        limit = bare_seconds(assignment, student_like(assignment), ours.root / "release" / name)
+        show("  The limit, for one submission", f"CPU {limit:.2f}")
+        columns = [_graded(folder, assignment, limit, choices) for folder in folders]
+        for title in columns[0]:
+            show(f"  {title}", *(column[title] for column in columns))
+
+
+def _graded(
+    folder: Folder, assignment: Assignment, limit: float, choices: Choices
+) -> dict[str, object]:
+    name, numbers, right = assignment.name, count(), student_like(assignment)
+
+    def grade(new_work: Iterable[Answers]) -> Timing:
+        for answers in new_work:
+            hand_in(folder.root, name, next(numbers), answers)
+        return folder.course("grade", name)
+
+    rows: dict[str, object] = {f"A class of {choices.small}": grade([right] * choices.small)}
+    rows["One late submission"] = late = grade([right])
+    rows["Nothing new"], rows["course status"] = grade([]), folder.course("status")
+    more = grade([right] * (choices.further + 1))
+    _require_one_score(folder, name)
+    cpu = (more.cpu - late.cpu) / choices.further
+    seconds = (more.seconds - late.seconds) / choices.further
+    rows["Each further right submission"] = f"{seconds:.2f} s (CPU {cpu:.2f})"
+    rows["  over the limit"] = f"{seconds * usable_cores() / limit:.1f} (CPU {cpu / limit:.1f})"
+    wrong = grade(partly_wrong(assignment, n, WRONG_SHARE) for n in range(choices.small))
+    return rows | {f"{choices.small} more, with a fifth of the answers wrong": wrong}
+
+
+def _require_one_score(folder: Folder, name: str) -> None:
+    with open(folder.root / "reports" / name / "grades.csv", encoding="utf-8-sig") as file:
+        if len({row["score"] for row in csv.DictReader(file)}) > 1:
+            raise SystemExit(f"The same answers to {name} were given different scores.")
