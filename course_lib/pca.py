@@ -23,6 +23,21 @@ def covariance_matrix(X: ArrayLike) -> FloatArray:
     return centred.T @ centred / len(X)
 
 
+def principal_axes(X: ArrayLike, k: int) -> FloatArray:
+    """The first k principal components, one a row: the vⱼ of the centred table's SVD.
+
+    A component's sign is arbitrary, so we make its largest loading positive.
+
+    >>> principal_axes([[4, 3], [-4, -3]], k=1)
+    array([[0.8, 0.6]])
+    """
+    X = as_points(X, "X")
+    _require_count(k, "k", X)
+    axes = np.linalg.svd(X - X.mean(axis=0), full_matrices=False).Vh[:k]
+    largest = axes[np.arange(k), np.abs(axes).argmax(axis=1)]
+    return axes * np.sign(largest)[:, None]
+
+
 @dataclass(frozen=True)
 class Fit:
     """What PCA learns from a table: its centroid, and the directions in which it varies most."""
@@ -47,9 +62,6 @@ class Fit:
 def fit(X: ArrayLike, k: int | None = None) -> Fit:
     """Find the first k principal components, or all min(n, d) of them. Columns are not scaled.
 
-    They come from the SVD of the centred table, with λ = σ² / n. A component's sign is
-    arbitrary, so we make its largest loading positive.
-
     >>> found = fit([[4, 3], [-4, -3], [0, 0], [0, 0]], k=1)
     >>> found.components, found.variances
     (array([[0.8, 0.6]]), array([12.5]))
@@ -57,16 +69,12 @@ def fit(X: ArrayLike, k: int | None = None) -> Fit:
     (array([[4.]]), array([[3.2, 2.4]]))
     """
     X = as_points(X, "X")
-    k = min(X.shape) if k is None else k
-    _require_count(k, "k", X)
+    components = principal_axes(X, min(X.shape) if k is None else k)
     if (X[0] == X).all():
         raise ValueError("the rows of X are all the same, so no direction has any variance")
     mean = X.mean(axis=0)
-    _, sizes, Vt = np.linalg.svd(X - mean, full_matrices=False)
-    largest = Vt[np.arange(len(Vt)), np.abs(Vt).argmax(axis=1)]
-    components = Vt * np.sign(largest)[:, None]
-    variances = sizes**2 / len(X)
-    return Fit(mean, components[:k], variances[:k], variances[:k] / variances.sum())
+    variances = ((X - mean) @ components.T).var(axis=0)
+    return Fit(mean, components, variances, variances / X.var(axis=0).sum())
 
 
 def low_rank(X: ArrayLike, rank: int) -> FloatArray:
