@@ -21,6 +21,11 @@ class Entry:
     made_up_by: str = ""
     record: Record | None = None
 
+    @property
+    def so_far(self) -> float | None:
+        """The score of work that awaits its marks. It is shown, and does not count."""
+        return self.record.score if self.record and self.awaits else None
+
 
 @dataclass(frozen=True)
 class Standing:
