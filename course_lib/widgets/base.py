@@ -8,6 +8,9 @@ from uuid import uuid4
 import anywidget
 import traitlets
 from IPython.display import publish_display_data
+from markupsafe import Markup
+
+from autograder.checks.verdict import templates
 
 _LOCAL_IMPORT = re.compile(r'^import [^;]+ from "\./([\w.]+)";\n', re.MULTILINE)
 
@@ -34,10 +37,9 @@ def _read(name: str) -> str:
 
 
 class LessonWidget(anywidget.AnyWidget):
-    """Shows as two outputs: a still, then the widget, whose script hides the still.
+    """Shows as HTML that holds its still, script and state, and so runs in a reopened notebook.
 
-    One output with a fallback would not do: JupyterLab prefers the widget even when it has
-    no kernel to ask for it, and shows an error.
+    As a Jupyter widget it would show an error there, since its state went with the kernel.
     """
 
     still_class = traitlets.Unicode().tag(sync=True)
@@ -50,9 +52,27 @@ class LessonWidget(anywidget.AnyWidget):
         raise NotImplementedError
 
     def _ipython_display_(self) -> None:
-        name = type(self).__name__
-        note = "Run this cell in JupyterLab for the interactive version."
-        html = f'<div class="{self.still_class}">{self.still()}<p><em>{note}</em></p></div>'
-        publish_display_data({"text/html": html, "text/plain": f"<{name}, as a still>"})
-        data, metadata = self._repr_mimebundle_() or ({}, {})
-        publish_display_data(data | {"text/plain": f"<{name}>"}, metadata)
+        page = templates(__package__).get_template("widget.html")
+        still, host = Markup(self.still()), Markup(_read("host.js"))
+        html = page.render(still=still, host=host, state=self.get_state())
+        publish_display_data({"text/html": html, "text/plain": f"<{type(self).__name__}>"})
+        data, metadata = _KernelLink(self)._repr_mimebundle_() or ({}, {})
+        publish_display_data(data | {"text/plain": ""}, metadata)
+
+
+class _KernelLink(anywidget.AnyWidget):
+    """Carries changes between a widget in the page and its Python object. It is never seen."""
+
+    _esm = _read("kernel_link.js")
+
+    still_class = traitlets.Unicode().tag(sync=True)
+    changes: Any = traitlets.Dict().tag(sync=True)
+
+    def __init__(self, widget: LessonWidget) -> None:
+        super().__init__(still_class=widget.still_class)
+
+        def to_the_page(change: Any) -> None:
+            self.changes = self.changes | widget.get_state(change["name"])
+
+        widget.observe(to_the_page, names=list(widget.keys))
+        self.observe(lambda change: widget.set_state(change["new"]), names="changes")

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import jinja2
 import traitlets
 
-from autograder.checks.verdict import with_code_spans
+from autograder.checks.verdict import templates, with_code_spans
 from course_lib.widgets.base import LessonWidget, script, stylesheet
 
 
@@ -41,7 +40,10 @@ class Question:
 
 
 class Quiz(LessonWidget):
-    """Counts the questions that were answered right at the first try."""
+    """Counts the questions that were answered right at the first try.
+
+    The browser remembers the answers, until "Start again".
+    """
 
     _esm = script("quiz.js")
     _css = stylesheet("quiz.css")
@@ -54,8 +56,7 @@ class Quiz(LessonWidget):
         super().__init__(questions=[_as_html(question) for question in questions])
 
     def still(self) -> str:
-        environment = jinja2.Environment(loader=jinja2.PackageLoader(__package__), autoescape=True)
-        return environment.get_template("quiz.html").render(questions=self.questions)
+        return templates(__package__).get_template("quiz.html").render(questions=self.questions)
 
 
 def _as_html(question: Question) -> dict[str, Any]:

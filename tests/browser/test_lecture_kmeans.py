@@ -86,9 +86,10 @@ def test_a_student_drags_a_centre_and_steps_lloyd(page, board, X):
     final, labels = kmeans2(X, centers, minit="matrix", iter=300)
     expect_cost(labels, final)
 
-    # Someone who opens the saved notebook sees the still, and the figure's alt text.
+    # Someone who opens the saved notebook has a working board, and the figure's alt text.
     run_command(page, "docmanager:save")
     page.reload()
     page.get_by_role("img", name="three loose clouds").wait_for(state="attached")
-    still = show_cell(page, "board-lloyd").get_by_role("img", name="nearest centre")
-    expect(still).to_be_visible()
+    reopened = show_cell(page, "board-lloyd")
+    reopened.get_by_role("button", name="Run to the end").click()
+    expect(reopened.locator(".geo-story")).to_contain_text("Round")

@@ -3,6 +3,7 @@
 import matplotlib.pyplot as plt
 import numpy as np
 import pytest
+from ipywidgets import widget_serialization
 
 from course_lib.plots import plot_clusters
 from course_lib.widgets import Flipbook, LloydBoard, Question, Quiz, base, right, wrong
@@ -22,16 +23,22 @@ def draw(k):
     return plot_clusters(CORNERS, np.arange(4) % k, alt=f"{k} clusters")
 
 
-def test_a_widget_shows_its_still_and_then_itself(monkeypatch):
+def test_a_widget_shows_its_still_and_state_and_then_a_link_to_the_kernel(monkeypatch):
     shown = []
     monkeypatch.setattr(base, "publish_display_data", lambda data, *_: shown.append(data))
-    board = LloydBoard(CORNERS, [[2, 0], [2, 1]])
+    board = LloydBoard(CORNERS, [[2, 0], [2, 1]], xlabel="</script>")
     board._ipython_display_()
-    still, live = shown
-    assert board.still_class in still["text/html"]
-    assert "cost 16.0" in alt_texts(still["text/html"])[0]
-    assert live["application/vnd.jupyter.widget-view+json"]["model_id"] == board.model_id
+    page, view = shown
+    assert board.still_class in page["text/html"] and page["text/html"].count("</script>") == 1
+    assert "cost 16.0" in alt_texts(page["text/html"])[0]
     assert plt.get_fignums() == []
+
+    model = view["application/vnd.jupyter.widget-view+json"]["model_id"]
+    link = widget_serialization["from_json"](f"IPY_MODEL_{model}", None)
+    link.set_state({"changes": {"centers": [[1, 1]]}})
+    assert board.centers == [[1, 1]]
+    board.centers = np.array([[3, 3]])
+    assert link.changes == {"centers": [[3, 3]]}
 
 
 def test_a_script_holds_each_imported_module_once():

@@ -16,6 +16,27 @@ export function scoreLine(firstTries) {
   return `Answered ${answered} of ${firstTries.length}; ${right} right at the first try.`;
 }
 
+/** A question is known by its choices too, so a corrected one starts afresh. A hub's users differ by path. */
+function storageKey({ prompt, choices }) {
+  const user = location.pathname.match(/\/user\/[^/]+/)?.[0] ?? "";
+  return `geo-quiz${user}:${JSON.stringify([prompt, ...choices.map(({ text }) => text)])}`;
+}
+
+/** The choices tried so far, in order. Where a page may store nothing, the quiz only forgets. */
+function recall(question) {
+  try {
+    return JSON.parse(localStorage.getItem(storageKey(question))) ?? [];
+  } catch {
+    return [];
+  }
+}
+
+function remember(question, tried) {
+  try {
+    localStorage.setItem(storageKey(question), JSON.stringify(tried));
+  } catch {}
+}
+
 export default {
   render({ model, el }) {
     const questions = model.get("questions");
@@ -23,17 +44,26 @@ export default {
       <div class="geo-buttons"><strong class="geo-score" role="status"></strong>
         <button class="geo-again">Start again</button></div>`;
     const root = mount(model, el, "quiz", markup);
-    const firstTries = questions.map(() => null);
-    const showScore = () => (root.querySelector(".geo-score").textContent = scoreLine(firstTries));
+    const buttons = [...root.querySelectorAll("fieldset")].map((set) => set.querySelectorAll(".geo-choice"));
+    const tries = questions.map(recall);
 
-    root.querySelectorAll("fieldset").forEach((fieldset, q) => {
-      fieldset.querySelectorAll(".geo-choice").forEach((button, c) => {
+    function showScore() {
+      const firstTries = tries.map(([first], q) => questions[q].choices[first]?.isRight ?? null);
+      root.querySelector(".geo-score").textContent = scoreLine(firstTries);
+    }
+
+    function reveal(q, c) {
+      const { isRight, why } = questions[q].choices[c];
+      buttons[q][c].dataset.mark = isRight ? "right" : "wrong";
+      buttons[q][c].nextElementSibling.innerHTML = `<strong>${isRight ? "✓ Right." : "✗ No."}</strong> ${why}`;
+    }
+
+    questions.forEach((question, q) => {
+      tries[q].forEach((c) => reveal(q, c));
+      buttons[q].forEach((button, c) => {
         button.addEventListener("click", () => {
-          const { isRight, why } = questions[q].choices[c];
-          const mark = isRight ? "✓ Right." : "✗ No.";
-          button.dataset.mark = isRight ? "right" : "wrong";
-          button.nextElementSibling.innerHTML = `<strong>${mark}</strong> ${why}`;
-          firstTries[q] ??= isRight;
+          remember(question, (tries[q] = [...new Set([...tries[q], c])]));
+          reveal(q, c);
           showScore();
         });
       });
@@ -43,7 +73,7 @@ export default {
         delete button.dataset.mark;
         button.nextElementSibling.replaceChildren();
       }
-      firstTries.fill(null);
+      questions.forEach((question, q) => remember(question, (tries[q] = [])));
       showScore();
     });
     showScore();

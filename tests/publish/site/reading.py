@@ -81,7 +81,7 @@ class Visit:
     def open(self, path):
         self.page.goto(f"{self.base}/{path}")
         self.page.evaluate("window.MathJax?.startup.promise")
-        self.page.wait_for_function("!document.querySelector('.lesson-widget:not(:has(div))')")
+        self.page.wait_for_function("!document.querySelector('.geo-output:not(:has(.geo-widget))')")
 
     def undrawn_formulas(self):
         """MathJax draws an unknown command in red, and a fault as an merror."""
