@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from autograder.checks.calling import Outcome
-from autograder.checks.cases import Check
+from autograder.checks.cases import Check, each_case
 from autograder.checks.judge import judge
 from autograder.checks.kinds.question import Question
 from autograder.checks.verdict import Problem
@@ -21,7 +21,7 @@ def faults_of_variable(question: Question, visible: Check, hidden: Check) -> Ite
             )
             yield f"The mistake {mistake} of {name} {cause}. Change it, or drop it."
     for other in question.other_solutions:
-        for check in [hidden] if visible.sealed else [visible, hidden]:
+        for check in [hidden] if visible.sealed else [visible, *each_case(hidden)]:
             try:
                 value = question.answer_of(other, check.groups[0].cases[0])
                 fault = "".join(problem.message for problem in _problems(check, value))

@@ -1,4 +1,4 @@
-"""Look through a staged release for solutions, hidden tests and the secret.
+"""Look through a staged release for solutions, hidden tests, the grader's data and the secret.
 
 Lines are compared without their spacing, quotes and backslashes, so a copy is found in a script
 and in a notebook's JSON alike. Only a whole solution counts: statements and hints quote lines.
@@ -15,9 +15,11 @@ from itertools import chain
 from pathlib import Path
 from typing import Literal
 
+from autograder.authoring.grader_rows import GraderRows
 from autograder.authoring.staging import Staged
 from autograder.authoring.unpacking import Unpacker
 from autograder.checks.exercise import answer_cell_of
+from autograder.checks.packing import unpack
 from autograder.files.litter import files_in
 from autograder.grading.assignment import Master
 from autograder.homework.course_code import texts_of
@@ -73,6 +75,8 @@ def find_leaks(homework: Homework, staged: Staged, secret: str) -> list[str]:
     withheld = list(_withheld(staged))
     cells = [place for master in staged.masters for place in _cells(master)]
 
+    grader_rows = GraderRows(homework.path("source"))
+
     def held_by(place: _Place) -> Iterator[str]:
         yield from (repr(marker) for marker in markers if marker.encode() in place.content)
         if secret and secret.encode() in place.content:
@@ -80,8 +84,15 @@ def find_leaks(homework: Homework, staged: Staged, secret: str) -> list[str]:
         yield from (
             w.name for w in withheld if w.stands_in(place) and w.is_given_away_by(place, cells)
         )
+        if place.kind == "file":
+            yield from (f"the rows of {name}" for name in grader_rows.in_file(place.content))
 
-    leaks = []
+    leaks = [
+        f"The visible inputs of {check.name} hold rows of {name}. Keep it for `hidden_inputs`."
+        for packed in filter(None, map(packed_checks, staged.masters) if grader_rows else ())
+        for check in unpack(packed)
+        for name in (() if check.reads else grader_rows.in_inputs(check))
+    ]
     for place in chain(cells, _files(staged)):
         if found := next(held_by(place), None):
             remedy = _MOVE_IT if place.kind == "file" else "Take it out"

@@ -10,6 +10,7 @@ import nbformat
 
 from autograder.checks import Exercise
 from autograder.checks.exercise import Function, answer_cell_of
+from autograder.checks.kinds.question import AnswerCell, Question
 from autograder.files.layout import DECLARATIONS
 from autograder.files.source_code import statements
 from autograder.grading.assignment import Master
@@ -32,7 +33,7 @@ def right_answers(master: Master) -> Answers:
 
 def as_answer(function: Function, name: str) -> str:
     """A declared mistake or other solution, with its helpers, as a student would type it."""
-    if cell := answer_cell_of(function):
+    if cell := function.source if isinstance(function, AnswerCell) else answer_cell_of(function):
         return "\n".join(map(ast.unparse, statements(cell)))
     definition = _definition_of(function)
     assert isinstance(definition, ast.FunctionDef | ast.ClassDef)
@@ -55,6 +56,14 @@ def as_answer(function: Function, name: str) -> str:
     return "\n\n\n".join([*helpers, ast.unparse(definition)])
 
 
+def answer_to(exercise: Exercise | Question, solution: Function) -> str:
+    """As `as_answer`, and where a variable is asked for, with the call that sets it."""
+    text = as_answer(solution, exercise.name)
+    if isinstance(exercise, Question) and not isinstance(solution, AnswerCell):
+        return f"{text}\n\n\n{exercise.name} = {exercise.call_of(solution)}"
+    return text
+
+
 def _definition_of(function: Function) -> ast.stmt:
     if inspect.isfunction(function):
         return ast.parse(inspect.getsource(function)).body[0]
@@ -65,21 +74,19 @@ def _definition_of(function: Function) -> ast.stmt:
 def sample_class(master: Master, exercises: list[Exercise], size: int) -> dict[str, Answers]:
     """Answers by student: an endless loop, a blank, right ones, and then named mistakes."""
     right = right_answers(master)
-    last = exercises[-1].name
+    last = [e.name for e in exercises if isinstance(e, Exercise)][-1]
     students = {
         "endless-loop": right | {last: f"def {last}(*inputs):\n    while True:\n        pass"},
         "blank": {},
         "right": right,
     }
     for number, round_ in enumerate(zip_longest(*(e.other_solutions for e in exercises)), start=1):
-        unusual = {
-            e.name: as_answer(f, e.name) for e, f in zip(exercises, round_, strict=True) if f
-        }
+        unusual = {e.name: answer_to(e, f) for e, f in zip(exercises, round_, strict=True) if f}
         students[f"right-but-unusual-{number}"] = right | unusual
     for mistakes in zip_longest(*(exercise.mistakes for exercise in exercises)):
         for exercise, mistake in zip(exercises, mistakes, strict=True):
             if mistake:
-                wrong = {exercise.name: as_answer(mistake.function, exercise.name)}
+                wrong = {exercise.name: answer_to(exercise, mistake.function)}
                 students[f"{exercise.name}-{mistake.name}".replace("_", "-")] = right | wrong
     chosen = list(students.items())[:size]
     return {f"sample-{n:02}-{kind}": answers for n, (kind, answers) in enumerate(chosen, start=1)}

@@ -21,7 +21,7 @@ from autograder.checks.declaring import every_exercise
 from autograder.checks.exercise import EdgeCase, Exercise
 from autograder.checks.handouts.fetching import get_homework
 from autograder.checks.kinds.choice import Choice
-from autograder.checks.kinds.data import Data, grader_file, resample
+from autograder.checks.kinds.data import Data, grader_file
 from autograder.checks.kinds.model import Model
 from autograder.checks.kinds.worked_out import Plot, Value
 from autograder.checks.notebook import check, hint, load_checks, ready, solution, use_exercises
@@ -61,7 +61,6 @@ __all__ = [
     "hint",
     "load_checks",
     "ready",
-    "resample",
     "solution",
     "sum_up",
     "use_exercises",

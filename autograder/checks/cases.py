@@ -3,7 +3,7 @@
 import hashlib
 import inspect
 import warnings
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Protocol
 
 import numpy as np
@@ -124,6 +124,12 @@ def draw_check(
         advice={mistake.name: mistake.advice for mistake in exercise.mistakes},
         library_module=exercise.reference.__module__ if exercise.in_library else None,
     )
+
+
+def each_case(check: Check) -> list[Check]:
+    """A variable's check as one for each of its cases, which is how they are judged."""
+    cases = (case for group in check.groups for case in group.cases)
+    return [replace(check, groups=[CaseGroup("", 0, [case])]) for case in cases]
 
 
 def draw_examples(

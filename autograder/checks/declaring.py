@@ -62,6 +62,11 @@ def collect(question: Any) -> None:
         declarations.questions.append(question)
 
 
+def questions() -> list[Any]:
+    """Those of the homework that is being loaded. The list grows as more are declared."""
+    return declarations.questions if (declarations := _current()) else []
+
+
 def notebook() -> SourceNotebooks | None:
     """The homework's own notebooks; None for a lesson."""
     return declarations.notebooks if (declarations := _current()) else None

@@ -5,15 +5,16 @@ Keys and targets stay in this process. Of what a worker says once it has seen he
 data, feedback shows nothing but a model's score.
 """
 
-from collections import defaultdict
 from collections.abc import Mapping
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from autograder.checks import codec
 from autograder.checks.calling import Call, Outcome
-from autograder.checks.cases import Check
+from autograder.checks.cases import Check, each_case
+from autograder.checks.compare import difference
 from autograder.checks.judge import Judgement, judge
 from autograder.checks.kinds.data import Version
 from autograder.checks.kinds.shows import Shows
@@ -58,15 +59,28 @@ class VariableTests(VisibleTests[Session]):
                     self.doubts.append(("changed-answer", text))
 
     def try_other_data(self) -> dict[str, Verdict]:
-        """Run the cells again on each version of the data, and give all the verdicts."""
-        waiting: dict[str, dict[str, Version]] = defaultdict(dict)
-        for name, attempt in self._best.items():
-            hidden = self._declared[name].hidden
-            arguments = hidden.groups[0].cases[0].arguments if hidden.groups else ()
-            if arguments and isinstance(version := arguments[0], Version) and attempt.score:
-                waiting[version.key][name] = version
-        for versions in waiting.values():
-            self._run_again(set(versions), next(iter(versions.values())))
+        """Run the cells again on other data, and give all the verdicts."""
+        untried = {
+            name: checks
+            for name, attempt in self._best.items()
+            if attempt.score and (checks := each_case(self._declared[name].hidden))
+            if _version(checks[0])
+        }
+        failures: dict[str, Judgement] = {}
+        while untried:
+            version = _version(next(iter(untried.values()))[0])
+            assert version
+            alike = [
+                n for n, (c, *_) in untried.items() if (v := _version(c)) and v.key == version.key
+            ]
+            for name, attempt in self._run_again({n: untried[n].pop(0) for n in alike}).items():
+                failures[name] = attempt
+                if not attempt.problems:
+                    del failures[name]
+                if not attempt.problems or not untried[name]:
+                    del untried[name]
+        for name, attempt in failures.items():
+            self._fail_on_other_data(name, attempt)
         return {name: self._verdict(name) for name in self._best}
 
     def _unsealed(self, hidden: Check, place: str, visible: Judgement) -> Judgement:
@@ -86,27 +100,39 @@ class VariableTests(VisibleTests[Session]):
             return replace(attempt, problems=[_in_our_words(message, attempt)])
         return attempt
 
-    def _run_again(self, names: set[str], version: Version) -> None:
+    def _run_again(self, checks: dict[str, Check]) -> dict[str, Judgement]:
+        """The checks are all of one version of the data."""
+        versions = list(filter(None, map(_version, checks.values())))
+        answers = {name: value for version in versions for name, value in version.answers.items()}
         # What is typed in at first may be worked out further down.
-        later = {n for n in names if self._is_set_again(n) and self._is_right_at_the_end(n)}
-        failures: dict[str, Judgement] = {}
-        with closing(self._session.replayed_with(version.files, version.swaps)) as replay:
+        later = {n for n in checks if self._is_set_again(n) and self._is_right_at_the_end(n)}
+        waiting, attempts = dict(checks), {}
+        with closing(self._session.replayed_with(versions[0].files, versions[0].swaps)) as replay:
             for place, session in replay:
-                for name in sorted(n for n in names if place in (self._best_at[n], END)):
-                    caller = partial(_read, session, place)
-                    failures[name] = judge(self._declared[name].hidden, caller, ())
-                    if not failures[name].problems:
-                        del failures[name]
-                    if name not in failures or name not in later:
-                        names.remove(name)
-                if not names:
+                for name in [n for n in waiting if place in (self._best_at[n], END)]:
+                    attempts[name] = judge(waiting[name], partial(_read, session, place), ())
+                    if not attempts[name].problems or name not in later or place == END:
+                        del waiting[name]
+                if not waiting:
                     break
-        for name, attempt in failures.items():
-            problem = _in_our_words(f"`{name}` {_ON_OTHER_DATA}. {_TYPED_IN}", attempt)
-            self._best[name] = replace(self._best[name], problems=[problem])
-            if line := loads_other_data(name, self._sources_of(name), version):
-                text = f"{name} is right, but could not be tried on other data: it uses `{line}`."
-                self.doubts.append(("own-data", text))
+                if place in answers:
+                    self._stand_in(session, place, answers[place])
+        return attempts
+
+    def _stand_in(self, session: Session, name: str, ours: Any) -> None:
+        """Bring a right answer up to date if it is typed in, so that it spoils no later one."""
+        if self._best[name].score and self._best_at[name] == name:
+            theirs = session.call(name, Call(name, (), (), {}, reads="value")).value
+            if difference(self._declared[name].hidden.compare, ours, theirs):
+                session.assign(name, ours)
+
+    def _fail_on_other_data(self, name: str, attempt: Judgement) -> None:
+        problem = _in_our_words(f"`{name}` {_ON_OTHER_DATA}. {_TYPED_IN}", attempt)
+        self._best[name] = replace(self._best[name], problems=[problem])
+        version = _version(attempt.check)
+        if version and (line := loads_other_data(name, self._sources_of(name), version)):
+            text = f"{name} is right, but could not be tried on other data: it uses `{line}`."
+            self.doubts.append(("own-data", text))
 
     def _verdict(self, name: str) -> Verdict:
         attempt = self._best[name]
@@ -133,6 +159,11 @@ class VariableTests(VisibleTests[Session]):
             names_in(line) for source in later if name in source for line in statements(source)
         )
         return any(name in names.bound | names.changed for names in found)
+
+
+def _version(check: Check) -> Version | None:
+    arguments = check.groups[0].cases[0].arguments
+    return arguments[0] if arguments and isinstance(arguments[0], Version) else None
 
 
 def _read(session: Session, place: str, call: Call) -> Outcome:

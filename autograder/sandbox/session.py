@@ -194,6 +194,13 @@ class Session:
         finally:
             other.end_worker()
 
+    def assign(self, name: str, value: Any) -> None:
+        """Set one of the notebook's variables to plain data."""
+        step = {"op": "assign", "name": name, "value": codec.encode(value)}
+        with suppress(Stopped):
+            self._ask(step, Reply)
+            self._history.append(_Step(step))
+
     def call(self, snapshot: str, call: Call) -> Outcome:
         call = replace(call, arguments=_encoded_once(_Same(call.arguments)))
         used: set[str] = set()

@@ -1,4 +1,4 @@
-"""The homework of docs/questions.md, built from that page, with four more questions."""
+"""The homework of docs/questions.md, built from that page, with more questions."""
 
 import re
 import shutil
@@ -17,7 +17,8 @@ iris = load_iris()
 X = iris.data"""
 _FURTHER = {
     "spread": ("spread = X.std(axis=0).max()", 'Value("spread", data=Data("X"))'),
-    "strongest": ("strongest = wine.proline.max()", 'Value("strongest")'),
+    "total": ("total = wine.proline.sum()", 'Value("total")'),
+    "ratio": ("ratio = total / wine.hue.sum() + wine.ash.mean()", 'Value("ratio", data=WINE)'),
     "sizes": (
         'sizes = ["a", "c"]',
         'Choice("sizes", {"a": "Yes.", "c": "Also."}, {"b": "No.", "d": "Nor."}, several=True)',
@@ -51,3 +52,9 @@ def write_wine_course(root):
     with chdir(folder):
         exec(script, {})
     return CourseFolder(root, NAME, notebook=NAME)
+
+
+def mixed_work(course):
+    """It types `spread` in, which only other data show, and gets `why_scale` wrong."""
+    work = course.work("sample").answer("why_scale", "why_scale = 'c'")
+    return work.answer("spread", "spread = 1.7594040657753032")

@@ -7,7 +7,14 @@ from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
 
 from autograder.authoring.mutation.mutants import Mutant, mutants_of
-from autograder.authoring.mutation.trials import DeclaredTrials, Failure, Fate, PlainTrials, Trials
+from autograder.authoring.mutation.trials import (
+    DeclaredTrials,
+    Failure,
+    Fate,
+    PlainTrials,
+    Trials,
+    ValueTrials,
+)
 from autograder.checks.cases import ORDINARY_SIZES, CaseGroup, Check, draw_check
 from autograder.checks.describe import show
 from autograder.checks.running.master import Master, MasterCell
@@ -18,6 +25,8 @@ from autograder.sandbox.cores import usable_cores
 from autograder.sandbox.jobs import JobEnded, spread
 from autograder.sandbox.launchers import Launcher
 
+_TRIALS = {"": DeclaredTrials, "value": ValueTrials}
+"""By what a check reads. Most changes of a plot or a model are matters of taste."""
 FURTHER_ROUNDS = 4
 """Each draws an ordinary input of every size. The first draws each edge case at every size too."""
 
@@ -57,7 +66,7 @@ def mutate(
     def try_cell(number: int) -> Mutated:
         master, cell, mutants = work[number]
         declared, found = assignment.declared.get(cell.grade_id), Mutated()
-        trials: Trials = (DeclaredTrials if declared else PlainTrials)(
+        trials: Trials = (_TRIALS[declared.visible.reads] if declared else PlainTrials)(
             assignment, master, cell, launcher
         )
         if mutants and not trials.calibrate():
@@ -94,7 +103,7 @@ def _tested_answers(master: Master, assignment: Assignment) -> Iterator[MasterCe
         if cell.role == "answer" and cell.kind == "code":
             tested = any(c.role == "test" and not c.exercise for c in master.cells[position:])
             declared = assignment.declared.get(cell.grade_id)
-            if not declared.visible.reads if declared else tested and cell.points is None:
+            if declared.visible.reads in _TRIALS if declared else tested and cell.points is None:
                 yield cell
 
 

@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Literal
 
 from autograder.checks.calling import Call, Outcome
 from autograder.checks.cases import Case, Check
 from autograder.checks.compare import difference
-from autograder.checks.judge import call_for, complaint
+from autograder.checks.judge import call_for, complaint, judge
 from autograder.files.errors import NeedsAttention
 from autograder.files.source_code import bound_names
 from autograder.grading.assignment import Assignment, Master, MasterCell
@@ -70,7 +70,11 @@ class Trials:
         return limits.model_copy(update=seconds)
 
     def _new_session(self) -> Session:
-        references = {e.name: e.reference for e in self._assignment.exercises}
+        references = {
+            n: d.exercise.reference
+            for n, d in self._assignment.declared.items()
+            if not d.visible.reads
+        }
         files, ignored = self._assignment.files, self._assignment.ignored_stderr
         return Session(
             self._launcher, files, self.limits, references, self._clock, ignored_stderr=ignored
@@ -102,6 +106,27 @@ class PlainTrials(Trials):
         finally:
             session.end_worker()
         return "survived"
+
+
+class ValueTrials(Trials):
+    """For a `Value`, on the notebook's own data. A mutant may change those, so each runs afresh."""
+
+    def fate(self, source: str) -> Fate:
+        declared, session = self._assignment.declared[self._cell.grade_id], self._new_session()
+        check = declared.hidden if declared.visible.sealed else declared.visible
+        try:
+            for cell in self._code[: self._code.index(self._cell) + 1]:
+                text = source if cell is self._cell else cell.solution or cell.source
+                run = session.run_cell(text, cell.is_instructors)
+                self._note_time("cell_seconds")
+                if run.error and run.error.was_stopped:
+                    return "stopped"
+            session.snapshot(check.name)
+            problems = judge(check, partial(session.call, check.name), ()).problems
+            self._note_time("call_seconds")
+            return "caught" if problems else "survived"
+        finally:
+            session.end_worker()
 
 
 class DeclaredTrials(Trials):

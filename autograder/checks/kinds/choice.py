@@ -1,12 +1,14 @@
 """`Choice`: one or several of some options."""
 
+import ast
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from autograder.checks.cases import Case, Check
 from autograder.checks.exercise import Function, Mistake
 from autograder.checks.kinds.marking import Options, bare
-from autograder.checks.kinds.question import Question
+from autograder.checks.kinds.question import AnswerCell, Question
 
 
 class Choice(Question):
@@ -40,10 +42,9 @@ class Choice(Question):
         if len(right) > 1 and not several:
             raise self._slip("more than one option is right, so add several=True")
         # So that the class report counts who chose each.
-        self.mistakes += [
-            Mistake(str(option), f"Not {option}: {why}", lambda o=option: lambda: o)  # type: ignore[misc]
-            for option, why in wrong.items()
-        ]
+        for option, why in wrong.items():
+            cell = partial(AnswerCell, f"{name} = {str(option)!r}")
+            self.mistakes.append(Mistake(str(option), f"Not {option}: {why}", cell))
 
     @property
     def terms(self) -> list[str]:
@@ -56,6 +57,8 @@ class Choice(Question):
         return f"{self.name} = {self._right if self.several else self._right[0]!r}\n"
 
     def answer_of(self, solution: Function, case: Case) -> Any:
+        if isinstance(solution, AnswerCell):
+            return ast.literal_eval(solution.source.partition(" = ")[2])
         return solution()
 
     def _visible(self) -> Check:

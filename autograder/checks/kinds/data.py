@@ -2,13 +2,14 @@
 
 import hashlib
 import io
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from autograder.checks import codec, declaring
 
@@ -32,14 +33,25 @@ def grader_file(name: str) -> Path:
 def resample(rng: np.random.Generator, *tables: Any) -> tuple[Any, ...]:
     """As many rows, drawn with replacement. Tables of the same length get the same rows."""
     rows = {n: np.sort(rng.integers(n, size=n)) for n in sorted(set(map(len, tables)))}
-    return tuple(
-        table.iloc[rows[len(table)]].set_axis(table.index)
-        if codec.is_pandas(table, "DataFrame", "Series")
-        else [table[row] for row in rows[len(table)]]
-        if isinstance(table, list)
-        else table[rows[len(table)]]
-        for table in tables
-    )
+    return tuple(_take(table, rows[len(table)]) for table in tables)
+
+
+def subsample(rng: np.random.Generator, *tables: Any) -> tuple[Any, ...]:
+    """Two thirds of the rows, none of them twice."""
+    rows = {n: np.sort(rng.permutation(n)[n // 3 :]) for n in sorted(set(map(len, tables)))}
+    return tuple(_take(table, rows[len(table)]) for table in tables)
+
+
+def _take(table: Any, rows: NDArray[np.int64]) -> Any:
+    """A table's labels stay where they are, so that none repeats."""
+    if codec.is_pandas(table, "DataFrame", "Series"):
+        return table.iloc[rows].set_axis(table.index[: len(rows)])
+    return table[rows] if isinstance(table, np.ndarray) else [table[row] for row in rows]
+
+
+Vary = Callable[..., Any]
+OTHER_ROWS = (resample, subsample)
+"""One forgives a typed-in number of rows, and the other a needless `drop_duplicates`."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +64,8 @@ class Version:
     """For each variable, its name, its value in the notebook, and its value here."""
     key: str = ""
     """The same for questions that are asked of the same version."""
+    answers: dict[str, Any] = field(default_factory=dict)
+    """What the solutions of earlier `Value` questions give on it, by name."""
 
 
 class Data:
@@ -59,15 +73,17 @@ class Data:
 
     `Data("X", "y")` takes variables from the first cell that sets them. `Data(X=array)` gives one
     outright, and `Data(birds="birds.csv")` names a file. `vary(rng, *values)` returns other data.
+    Given several such functions, an answer must be right on the data of one.
     """
 
     def __init__(
-        self, *variables: str, vary: Callable[..., Any] | None = resample, **given: Any
+        self, *variables: str, vary: Vary | Sequence[Vary] | None = OTHER_ROWS, **given: Any
     ) -> None:
         self._notebooks, self._variables, self._given = declaring.notebook(), variables, given
-        self.vary, self.names = vary, [*variables, *given]
+        self.ways = [vary] if callable(vary) else list(vary or ())
+        self.names = [*variables, *given]
         self._files = {name: file for name, file in given.items() if isinstance(file, str)}
-        self._drawn: dict[tuple[str, int], Version] = {}
+        self._drawn: dict[str, Version] = {}
         if not all(isinstance(name, str) and name.isidentifier() for name in variables):
             raise ValueError('name a variable as in Data("X"), and a file as in Data(t="t.csv")')
         if (variables or self._files) and not self._notebooks:
@@ -91,19 +107,18 @@ class Data:
                 values[name] = self._given[name] if is_given else notebooks.first_value(name)
         return Version(values)
 
-    def other(self, seed: str, number: int) -> Version:
+    def other(self, seed: str, way: int, number: int) -> Version:
         """The same for every question on these data, so that one more run serves them all."""
-        if (seed, number) not in self._drawn:
-            self._drawn[seed, number] = self._draw(f"{seed}/{self.names}/{number}")
-        return self._drawn[seed, number]
+        if (seed := f"{seed}/{self.names}/{way}/{number}") not in self._drawn:
+            self._drawn[seed] = self._draw(self.ways[way], seed)
+        return self._drawn[seed]
 
-    def _draw(self, seed: str) -> Version:
-        assert self.vary
+    def _draw(self, vary: Vary, seed: str) -> Version:
         own, rng = (
             self.own.values,
             np.random.default_rng(list(hashlib.sha256(seed.encode()).digest())),
         )
-        drawn = self.vary(rng, *map(fresh, own.values()))
+        drawn = vary(rng, *map(fresh, own.values()))
         drawn = drawn if isinstance(drawn, tuple) else (drawn,)
         if list(map(type, drawn)) != list(map(type, own.values())):
             wanted = ", ".join(f"{name} ({type(value).__name__})" for name, value in own.items())
@@ -135,8 +150,16 @@ def swap(namespace: dict[str, Any], swaps: list[tuple[str, Any, Any]]) -> None:
             # A small value may equal the data by chance.
             is_telling = key == name or (hasattr(old, "shape") and old.size > 10)
             if is_telling and not key.startswith("_") and _equal(value, old):
-                is_array = isinstance(value, np.ndarray) and value.dtype.kind == new.dtype.kind
-                namespace[key] = new.astype(value.dtype) if is_array else fresh(new)
+                namespace[key] = like(value, new)
+
+
+def like(usual: Any, new: Any) -> Any:
+    """A copy of plain data, with the type that the usual value had before it was made plain."""
+    if isinstance(usual, np.ndarray) and isinstance(new, np.ndarray | list):
+        kinds = {array.dtype.kind.replace("u", "i") for array in (usual, np.asarray(new))}
+        keeps_type = usual.dtype == object or kinds in ({"i"}, {"f"})
+        return np.array(new, dtype=usual.dtype if keeps_type else None)
+    return new.tolist() if isinstance(usual, list) and hasattr(new, "tolist") else fresh(new)
 
 
 def _equal(value: Any, old: Any) -> bool:

@@ -6,6 +6,7 @@ import warnings
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -73,6 +74,13 @@ class Model(Question):
         """A solution takes the training table, and returns a fitted model."""
         with warnings.catch_warnings(action="ignore"):
             return read(self.reads, solution(self._tables[0].copy()), *case.arguments)
+
+    def call_of(self, solution: Function) -> str:
+        train = self._sources[0]
+        if self._notebooks and isinstance(train, Path):
+            file = train.relative_to(self._notebooks.folder).as_posix()
+            return f"{self.name}(__import__('pandas').read_csv({file!r}))"
+        return f"{self.name}({next(iter(inspect.signature(solution).parameters))})"
 
     def _visible(self) -> Check:
         train = self._tables[0]

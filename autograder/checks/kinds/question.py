@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import partial
 from typing import Any, ClassVar
 
@@ -10,6 +11,16 @@ from autograder.checks.cases import VISIBLE_SEED, Case, CaseGroup, Check
 from autograder.checks.changes import Change, parse_feedback
 from autograder.checks.compare import Comparison
 from autograder.checks.exercise import Function, Mistake
+
+
+@dataclass(frozen=True)
+class AnswerCell:
+    """A solution that is the text of an answer cell, and not a function."""
+
+    source: str
+
+    def __call__(self) -> None:
+        raise TypeError("an answer cell runs only in its notebook")
 
 
 class Question:
@@ -46,6 +57,10 @@ class Question:
     def answer_of(self, solution: Function, case: Case) -> Any:
         """What grading would read in a notebook with this solution."""
         raise NotImplementedError
+
+    def call_of(self, solution: Function) -> str:
+        """How a notebook gets the answer from this function, defined under the answer's name."""
+        return f"{self.name}()"
 
     @property
     def terms(self) -> list[str]:

@@ -5,8 +5,14 @@ import io
 import sys
 import warnings
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext, redirect_stdout
-from dataclasses import dataclass, replace
+from contextlib import (
+    AbstractContextManager,
+    contextmanager,
+    nullcontext,
+    redirect_stdout,
+    suppress,
+)
+from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any
 from unittest import mock
@@ -14,7 +20,7 @@ from unittest import mock
 import numpy as np
 
 from autograder.checks import codec, declaring
-from autograder.checks.cases import Case, Check
+from autograder.checks.cases import Case, CaseGroup, Check
 from autograder.checks.changes import Change
 from autograder.checks.compare import Comparison, Numbers, difference
 from autograder.checks.compare_tables import Column, Lookup, Table, Values
@@ -22,22 +28,12 @@ from autograder.checks.describe import kind_of
 from autograder.checks.exercise import Function
 from autograder.checks.kinds.data import Data, arguments_for, swap
 from autograder.checks.kinds.marking import sealed
-from autograder.checks.kinds.question import Question
+from autograder.checks.kinds.question import AnswerCell, Question
 from autograder.checks.kinds.reading import read
 from autograder.checks.kinds.shows import KINDS, Shows, required_layers
 
 _MOST_DRAWS = 20
 _MOST_GROUPS = 20
-
-
-@dataclass(frozen=True)
-class AnswerCell:
-    """A solution that is the text of an answer cell, and not a function."""
-
-    source: str
-
-    def __call__(self) -> None:
-        raise TypeError("an answer cell runs only in its notebook")
 
 
 class WorkedOut(Question):
@@ -55,11 +51,12 @@ class WorkedOut(Question):
         if not isinstance(data, Data | None):
             raise self._slip('`data` takes a Data, as in data=Data("X")')
         self.data = data or Data(vary=None)
+        self._questions = declaring.questions()
         self.reference = AnswerCell(self._cell()) if isinstance(reference, str) else reference
 
     @property
     def varies(self) -> bool:
-        return self.data.vary is not None
+        return bool(self.data.ways)
 
     @property
     def solution_text(self) -> str:
@@ -82,8 +79,13 @@ class WorkedOut(Question):
                         self.name, solution.source, version.files, swapping
                     )
                 else:
-                    value = solution(**arguments_for(solution, version.values))
+                    value = solution(
+                        **arguments_for(solution, self.data.own.values | version.values)
+                    )
             return read(self.reads, value)
+
+    def call_of(self, solution: Function) -> str:
+        return f"{self.name}({', '.join(arguments_for(solution, self.data.own.values))})"
 
     def _comparison(self, expected: Any) -> Comparison:
         raise NotImplementedError
@@ -112,22 +114,47 @@ class WorkedOut(Question):
         return self._on_own_data
 
     def _hidden(self, seed: str) -> Check:
-        """On the first version of the data for which the notebook's own answer is wrong."""
+        """A case for each way in which the data vary. An answer must pass one of them."""
         own = self._on_own_data
         if not self.varies:
             return own
+        found = (self._telling_case(seed, way) for way in range(len(self.data.ways)))
+        if not (cases := list(filter(None, found))):
+            raise self._slip(
+                f"its answer is the same on other versions of {' and '.join(self.data.names)}, so "
+                "a typed-in one would pass. Name the data that it is worked out from, give a "
+                "`vary` that changes it, or leave `data` out"
+            )
+        return replace(own, groups=[CaseGroup("", 0, cases)], advice={})
+
+    def _telling_case(self, seed: str, way: int) -> Case | None:
+        """On the first version of the data for which the notebook's own answer is wrong."""
+        own = self._on_own_data
         for number in range(_MOST_DRAWS):
-            case = Case((self.data.other(seed, number),), None, {})
-            expected = self.answer_of(self.reference, case)
+            case = Case((version := self.data.other(seed, way, number),), None, {})
+            try:
+                expected = self.answer_of(self.reference, case)
+            except Exception as error:
+                raise self._slip(
+                    f"on other data the solution raised {error!r}. Name in Data(...) all that "
+                    "shares those rows, or give a `vary` that suits them"
+                ) from error
             if difference(
                 _twice_as_lenient(own.compare), expected, own.groups[0].cases[0].expected
             ):
-                return self._check(own.compare, replace(case, expected=expected))
-        raise self._slip(
-            f"its answer is the same on {_MOST_DRAWS} other versions of "
-            f"{' and '.join(self.data.names)}, so a typed-in one would pass. Name the data that it "
-            "is worked out from, give a `vary` that changes it, or leave `data` out"
-        )
+                for earlier in self._earlier_values():
+                    with suppress(Exception):  # These data need not suit it.
+                        if earlier.name not in version.answers:
+                            version.answers[earlier.name] = earlier.answer_of(
+                                earlier.reference, case
+                            )
+                return replace(case, expected=expected)
+        return None
+
+    def _earlier_values(self) -> list["Value"]:
+        order = [cell.grade_id for cell in self._notebooks.cells] if self._notebooks else []
+        before = order[: order.index(self.name)] if self.name in order else []
+        return [q for q in self._questions if isinstance(q, Value) and q.name in before]
 
     def _cell(self) -> str:
         cells = [c for c in self._notebooks.cells if c.is_answer] if self._notebooks else []

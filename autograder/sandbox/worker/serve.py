@@ -19,6 +19,7 @@ import psutil
 
 from autograder.checks import codec
 from autograder.checks.calling import Call, call_for_the_wire
+from autograder.checks.kinds.data import like
 from autograder.checks.running.snapshots import LIVE, Snapshots
 from autograder.checks.tripwires import tripwires
 from autograder.sandbox.scratch_layout import FOLDERS, HOME, TEMP, WORK
@@ -67,6 +68,11 @@ class Worker:
 
     def vary(self, swaps: list[Any]) -> dict[str, Any]:
         self._other_data = OtherData(self._shell, swaps)
+        return {}
+
+    def assign(self, name: str, value: Any) -> dict[str, Any]:
+        self._snapshots.restore(LIVE)
+        self._shell.user_ns[name] = like(self._shell.user_ns.get(name), codec.decode(value))
         return {}
 
     async def run(
