@@ -88,7 +88,8 @@ def test_the_graders_rows_are_found_in_files_and_in_visible_inputs(declare, tmp_
     assert list(rows.in_file(everything.to_csv(index=False, sep=";").encode()))
     assert list(rows.in_file(everything.to_csv().encode()))
     assert not list(rows.in_file(held.drop(columns="y").to_csv(index=False).encode()))
-    start = "H = pd.read_csv(grader_file('h.csv'))\nheld = lambda rng, size: H.sample(2, random_state=rng)\n"
+    start = "H = pd.read_csv(grader_file('h.csv'))\n"
+    start += "held = lambda rng, size: H.sample(2, random_state=rng)\n"
     for inputs, leaks in (("held", True), ("draw.points, hidden_inputs=held", False)):
         declared = declare(
             "def q(a): return len(a)", f"{start}Exercise('q', compare=Numbers(), inputs={inputs})"

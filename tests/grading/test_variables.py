@@ -6,7 +6,8 @@ import shutil
 
 import pytest
 
-from autograder.checks.closing.fresh_start import verdicts_from_a_fresh_start
+from autograder.checks.closing.fresh_start import run_from_a_fresh_start
+from autograder.checks.closing.saved_file import SavedFile
 from autograder.checks.packing import unpack
 from autograder.homework.generated_cells import as_json
 from tests.support.wine_homework import NAME, write_wine_course
@@ -164,7 +165,8 @@ def test_the_closing_cell_reads_every_kind(course, tmp_path):
     for file in (course.root / "release" / NAME).iterdir():
         shutil.copy(file, tmp_path)
     shutil.copy(course.root / "submitted/reuses-names" / NAME / "wine.ipynb", tmp_path)
-    verdicts = verdicts_from_a_fresh_start(tmp_path / "wine.ipynb")
+    file = tmp_path / "wine.ipynb"
+    verdicts = run_from_a_fresh_start(SavedFile(file, json.loads(file.read_text()))).verdicts
     assert all(verdict.passed for verdict in verdicts)
     assert [v.name for v in verdicts if v.sealed] == ["why_scale", "classifier", "total", "sizes"]
 
