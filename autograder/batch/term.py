@@ -1,6 +1,6 @@
 """Gather each student's result on each released homework. No work is run, and no score written."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 
 from nbgrader.api import MissingEntry
@@ -39,7 +39,8 @@ class _Results:
         if not self.scorer:
             return awaiting(_GRADING)
         record, deadlines = self.records.get(student), self.scorer.deadlines
-        if student in deadlines.excused or (record and record.excused):
+        is_set = self.scorer.audience.homework_for(student)
+        if student in deadlines.excused or (record.excused if record else not is_set):
             return Entry("excused", record=record)
         if record and record.status != "missing":
             return entry_of(record, self.points)
@@ -61,14 +62,17 @@ def gather_term(course: Course) -> Term:
     whole = Homework(course, TERM)
     with course.gradebook():
         released = {h.name: _results(h) for h in Homework.all_in(course) if _is_released(h)}
-    points = {name: results.points for name, results in released.items()}
+    # A make-up has no weight of its own: it takes that of the homework that it stands for.
+    points = {name: r.points for name, r in released.items() if not r.homework.settings.stands_for}
     weighting = weighting_of(whole.settings.term, known, points)
     counting = [released[name] for name in weighting.points]
 
-    notes = list(dict.fromkeys(note for results in counting for note in results.notes))
+    make_ups = [r for r in released.values() if r.homework.settings.stands_for in weighting.points]
+
+    notes = list(dict.fromkeys(note for results in counting + make_ups for note in results.notes))
     register = load(whole, Register)
     enrolled = set(register.enrolled)
-    everyone = enrolled.union(*(results.records for results in counting))
+    everyone = enrolled.union(*(results.records for results in counting + make_ups))
     everyone -= set(course.directories.student_id_exclude.split(","))
     if not any(results.scorer for results in counting):
         raise CannotRun(
@@ -76,7 +80,9 @@ def gather_term(course: Course) -> Term:
         )
     standings = []
     for student in sorted(everyone):
-        entries = {results.homework.name: results.entry(student) for results in counting}
+        entries = {
+            results.homework.name: _entry(student, results, released) for results in counting
+        }
         name = member.name if (member := register.members.get(student)) else ""
         has_left = bool(enrolled) and student not in enrolled
         standings.append(Standing(student, name, has_left, entries, total_of(entries, weighting)))
@@ -87,6 +93,14 @@ def gather_term(course: Course) -> Term:
         unreleased=[name for name in known if name not in released],
         notes=notes,
     )
+
+
+def _entry(student: str, results: _Results, released: dict[str, _Results]) -> Entry:
+    counts = results.scorer.audience.homework_for(student) if results.scorer else None
+    if not counts or counts == results.homework.name:
+        return results.entry(student)
+    entry = released[counts].entry(student) if counts in released else awaiting("its make-up")
+    return replace(entry, made_up_by=counts)
 
 
 def _is_released(homework: Homework) -> bool:

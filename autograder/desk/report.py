@@ -3,6 +3,7 @@
 import html
 import re
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from urllib.parse import quote
 from weakref import WeakKeyDictionary
@@ -58,11 +59,11 @@ async def report(visit: Visit) -> Response:
     return inert_page(text, obstacle, with_sorting())
 
 
-async def grades(visit: Visit) -> Response:
+async def sheet(visit: Visit, name: str) -> Response:
     answers, obstacle = await _refresh(visit)
     if obstacle:
         raise HTTPException(409, obstacle)
-    return sheet_to_download(answers.homework.reports / "grades.csv")
+    return sheet_to_download(answers.homework.reports / name)
 
 
 async def feedback(visit: Visit) -> Response:
@@ -134,7 +135,8 @@ def inert_page(text: str, obstacle: str, allowed: str = "") -> Response:
 
 ROUTES = [
     route("/report/{homework}/", report),
-    route("/report/{homework}/grades.csv", grades),
+    route("/report/{homework}/grades.csv", partial(sheet, name="grades.csv")),
+    route("/report/{homework}/questions.csv", partial(sheet, name="questions.csv")),
     route("/report/{homework}/{handle}/{page}", feedback),
     route("/students", students),
 ]

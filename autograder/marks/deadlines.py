@@ -51,13 +51,13 @@ class Deadlines:
         for student, person in (dict.fromkeys(students, Person()) | class_list.roster).items():
             for spelling in (student, person.name, *person.aliases):
                 self._known[_folded(spelling)].add(student)
-        self._extensions = self._by_student(settings.key("extensions"), settings.extensions)
-        self._standing = self._by_student(
+        self._extensions = self.by_student(settings.key("extensions"), settings.extensions)
+        self._standing = self.by_student(
             f"{SETTINGS_FILE}: term.extensions", settings.term.extensions
         )
-        self._times = self._by_student(settings.key("handed_in"), settings.handed_in)
+        self._times = self.by_student(settings.key("handed_in"), settings.handed_in)
         self.excused = set(
-            self._by_student(settings.key("excused"), dict.fromkeys(settings.excused))
+            self.by_student(settings.key("excused"), dict.fromkeys(settings.excused))
         )
         self.due = self._utc(settings.due, latest=True) if settings.due else None
 
@@ -265,7 +265,7 @@ class Deadlines:
     def _spell(self, time: datetime) -> str:
         return f"{self._local(time):%Y-%m-%d %H:%M %Z}"
 
-    def _by_student(self, where: str, entries: Mapping[str, T]) -> dict[str, T]:
+    def by_student(self, where: str, entries: Mapping[str, T]) -> dict[str, T]:
         found: dict[str, T] = {}
         for typed, value in entries.items():
             matches = self._known.get(_folded(typed), set())

@@ -8,6 +8,7 @@ from autograder.files.notebooks import split_key
 from autograder.grading.doubts import Doubt
 from autograder.lms.class_list import Person, read_class_list
 from autograder.marks import hand_marks
+from autograder.marks.audience import Audience
 from autograder.marks.deadlines import Deadlines
 from autograder.marks.explanations import explain, overtaken_adjustments
 from autograder.marks.misplaced_work import doubts_by_student
@@ -53,6 +54,7 @@ class Scorer:
         self.deadlines = Deadlines(
             homework.settings, self.class_list, known, homework.course.config
         )
+        self.audience = Audience(homework.settings, self.class_list, self.deadlines.by_student)
         due = _ours_or_theirs(self.deadlines.due, self.ledger.due, self.state.due)
         self.deadlines.check(due)
         self.ledger.set_due(due)
@@ -68,6 +70,9 @@ class Scorer:
         record = self._introduced(student, findings)
         record.pages = pages
         doubts = [*self._doubts.get(student, []), *self._enter(record, timestamp)]
+        if not_named := self.audience.doubt_about_work_of(student):
+            record.excused |= self.decisions.choice(student, not_named) is not None
+            doubts.append(not_named)
         return conclude(record, doubts, self.decisions)
 
     def without_work(self) -> list[Record]:
@@ -75,16 +80,21 @@ class Scorer:
         return [
             conclude(self._introduced(student, Findings()), self._doubts[student], self.decisions)
             for student in self._doubts.keys() - self.students
+            if self.audience.homework_for(student)
         ]
 
     def _introduced(self, student: str, findings: Findings) -> Record:
         """With what the roster and the settings say of the student."""
+        counts = self.audience.homework_for(student)
+        make_up = counts if counts and counts != self._homework.name else ""
         return Record(
             student=student,
             status="missing",
             name=self.class_list.roster.get(student, Person()).name,
             intake_notes=self.class_list.notes.get(student, []),
-            excused=student in self.deadlines.excused,
+            excused=student in self.deadlines.excused or bool(make_up),
+            made_up_by=make_up,
+            not_named=not counts,
             **{field: getattr(findings, field) for field in Findings.model_fields},
         )
 

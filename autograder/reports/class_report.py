@@ -1,4 +1,4 @@
-"""The instructor's view of a graded class: grades.csv and index.html."""
+"""The instructor's view of a graded class: its sheets and index.html."""
 
 import base64
 import hashlib
@@ -16,7 +16,7 @@ from autograder.reports import class_figures
 from autograder.reports.rendering import render
 from autograder.reports.safe_html import markdown
 from autograder.reports.settle_commands import ways_to_settle
-from autograder.reports.sheets import grade_sheet, notes_on, waiting_for
+from autograder.reports.sheets import grade_sheet, notes_on, question_sheet, waiting_for
 from autograder.reports.similarity.search import similar_groups
 from autograder.reports.similarity.tokens import lines_of
 from autograder.store.gradebook.models import Move
@@ -41,11 +41,12 @@ def write_reports(
 ) -> None:
     folder = homework.reports
     write_whole(folder / "grades.csv", grade_sheet(assignment, records))
+    write_whole(folder / "questions.csv", question_sheet(assignment, records))
     write_whole(folder / "index.html", _page(homework, assignment, records, warnings, moves))
 
 
 def withdraw_reports(homework: Homework) -> None:
-    for file in ("grades.csv", "index.html"):
+    for file in ("grades.csv", "questions.csv", "index.html"):
         (homework.reports / file).unlink(missing_ok=True)
 
 

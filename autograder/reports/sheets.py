@@ -1,4 +1,4 @@
-"""grades.csv, with a row a student, and history.csv, with a row for each change by hand."""
+"""grades.csv and questions.csv, with a row a student, and history.csv, with one a change."""
 
 from collections.abc import Iterator
 
@@ -23,6 +23,27 @@ def grade_sheet(assignment: Assignment, records: list[Record]) -> str:
     return csv_text([header.split(), *map(row, records)])
 
 
+def question_sheet(assignment: Assignment, records: list[Record]) -> str:
+    """A column for each cell that carries points. One that awaits its mark is empty."""
+    titles = {}
+    for master in assignment.notebooks:
+        cells = [cell for cell in master.cells if cell.points is not None]
+        for cell in cells:
+            title = cell.exercise or cell.grade_id
+            title = cell_key(master.name, title) if assignment.notebooks[1:] else title
+            titles[cell_key(master.name, cell.grade_id)] = f"{title} ({number(cell.points or 0)})"
+
+    def row(record: Record) -> list[str]:
+        scores = {key: s for key, s in record.scores.items() if key not in record.mark_again}
+        figures = [*map(scores.get, titles), record.late_penalty or None, record.score]
+        status = "excused" if record.excused else record.status
+        who = [as_text(record.student), as_text(record.name), status]
+        return [*who, *("" if figure is None else number(figure) for figure in figures)]
+
+    header = ["student", "name", "status", *map(as_text, titles.values()), "late_penalty", "score"]
+    return csv_text([header, *map(row, records)])
+
+
 def history_sheet(history: list[Change]) -> str:
     header = ["time_utc", "student", "cell_or_cause", "field", "old", "new", "marker"]
     texts = ((c.time, (c.student, c.subject, c.field, c.old, c.new, c.marker)) for c in history)
@@ -38,6 +59,7 @@ def notes_on(record: Record) -> list[str]:
     late = filter(None, [record.lateness])
     return [
         *waiting_for(record),
+        *[f"{record.made_up_by} stands for it."] * bool(record.made_up_by),
         *settled,
         *late,
         *_adjustments(record),

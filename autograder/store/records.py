@@ -100,6 +100,10 @@ class Record(Findings):
     all_doubts: list[Doubt] = []
     """Those of the run, and those about its attempts, time and marks; settled ones too."""
     excused: bool = False
+    not_named: bool = False
+    """Whether it was set only for others. Work that came in all the same has no grade to export."""
+    made_up_by: str = ""
+    """The make-up whose score counts in its place. The student is then excused from this one."""
     marks: dict[str, NotebookMarks] = {}
     mark_again: list[str] = []
     lateness: str = ""

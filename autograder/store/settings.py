@@ -1,14 +1,14 @@
 """Read course.toml, the one file of settings that an instructor edits."""
 
 import tomllib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any
 from zoneinfo import ZoneInfo
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from autograder.files.errors import CannotRun
 from autograder.files.layout import SETTINGS_FILE
@@ -39,6 +39,12 @@ def _as_list(value: Any) -> Any:
 
 def _for_all(value: Any) -> Any:
     return with_numbers(value if isinstance(value, dict) else {"*": value})
+
+
+def _some(students: list[str]) -> list[str]:
+    if not students:
+        raise ValueError("Name a student, or remove the line to set it for the whole class")
+    return students
 
 
 class _Table(BaseModel):
@@ -73,6 +79,9 @@ class _HomeworkTable(_Shared):
     extensions: dict[str, Annotated[Any, BeforeValidator(as_extension)]] = {}
     handed_in: dict[str, _Time] = {}
     excused: Annotated[list[str], BeforeValidator(_as_list)] = []
+    exam: bool = Field(False, strict=True)
+    students: Annotated[list[str], BeforeValidator(_as_list), AfterValidator(_some)] = []
+    stands_for: str = ""
 
 
 class _File(_Shared):
@@ -95,6 +104,12 @@ class Settings:
     excused: list[str]
     term: TermPolicy
     shared_folders: tuple[Path, ...] = ()
+    exam: bool = False
+    students: list[str] = field(default_factory=list)
+    """Those for whom alone it is set. Empty if it is for the class."""
+    stands_for: str = ""
+    make_ups: dict[str, list[str]] = field(default_factory=dict)
+    """Each homework that stands for this one, with its students."""
 
     def key(self, *parts: str) -> str:
         """How a message names one of this homework's settings."""
@@ -116,7 +131,18 @@ def read_settings(course: Course, name: str) -> Settings:
     typed = (*file.shared_folders, *own.shared_folders)
     shared = tuple((course.root / Path(folder).expanduser()).resolve() for folder in typed)
     return Settings(
-        name, Limits(**limits), file.time_zone, policy, *times, own.excused, file.term, shared
+        name,
+        Limits(**limits),
+        file.time_zone,
+        policy,
+        *times,
+        own.excused,
+        file.term,
+        shared,
+        exam=own.exam,
+        students=own.students,
+        stands_for=own.stands_for,
+        make_ups={n: t.students for n, t in file.assignments.items() if t.stands_for == name},
     )
 
 
@@ -153,6 +179,8 @@ def _read(course: Course) -> _File:
                 continue
             near = did_you_mean(name, course.homework_names())
             raise CannotRun(f"{where}: There is no such homework.{near}")
+        if own.stands_for and (fault := _fault_of_make_up(course, file, name)):
+            raise CannotRun(f"{where}.stands_for: {fault}")
         times = [own.due, *own.extensions.values(), *own.handed_in.values()]
         if not file.time_zone and any(isinstance(t, datetime) and not t.tzinfo for t in times):
             raise CannotRun(
@@ -160,6 +188,17 @@ def _read(course: Course) -> _File:
                 "at the top of the file."
             )
     return file
+
+
+def _fault_of_make_up(course: Course, file: _File, name: str) -> str:
+    target, known = file.assignments[name].stands_for, course.homework_names()
+    if target not in known:
+        return f"There is no homework named {target!r}.{did_you_mean(target, known)}"
+    if target == name or file.assignments.get(target, _HomeworkTable()).stands_for:
+        return f"{target} is itself a make-up. Name the homework that the class was set."
+    if not file.assignments[name].students:
+        return 'A make-up is for named students. Add, say, students = ["sample-01"] beside it.'
+    return ""
 
 
 def _explain(error: Any) -> str:

@@ -9,6 +9,7 @@ from autograder.checks.handouts.documents import (
     given_as,
     key,
     read_document,
+    source,
 )
 from autograder.checks.handouts.manifest import HANDOUTS, HOMEWORK, LECTURES, visible_files
 
@@ -27,6 +28,11 @@ def read_handouts(kit: Path) -> dict[str, Document]:
     return {path: found for path, found in documents.items() if found and edition(found)}
 
 
+def _closing_cells(document: Document) -> set[str]:
+    """Each names its notebook, which tells a make-up from the homework that it was made from."""
+    return {source(cell).strip() for cell in document["cells"] if key(cell) == "sum_up"}
+
+
 def original_of(path: str, copy: Document, handouts: dict[str, Document]) -> str | None:
     """Its key in `handouts`, though the copy was renamed or moved."""
     if path in handouts:
@@ -39,6 +45,7 @@ def original_of(path: str, copy: Document, handouts: dict[str, Document]) -> str
         given
         for given, handout in handouts.items()
         if PurePosixPath(given).parent == PurePosixPath(path).parent
+        and _closing_cells(copy) <= _closing_cells(handout)
         and 2 * len(keys & as_given(handout).keys()) > len(as_given(handout))
     ]
     return alike[0] if len(alike) == 1 else None

@@ -19,7 +19,7 @@ def choose_column(homework: Homework, sheet: Sheet, wanted: str | None, title: s
     others = {
         other.name: load(other, Exports).columns.get(sheet.lms, "")
         for other in Homework.all_in(homework.course)
-        if other.name != homework.name
+        if other.name != homework.name and other.name not in homework.settings.make_ups
     }
     return _own_column(sheet, homework, title, others)
 

@@ -64,6 +64,8 @@ def export(
     automatic = platform.automatic_zeros(sheet, target, imported)
     unclaimed = {student for student in automatic if "0" not in given.get(student, [])}
     grades, with_feedback, held_back = [], [], {}
+    notes += _about_make_ups(records, platform, target, given)
+    records = [record for record in records if not (record.made_up_by or record.not_named)]
     for record in records:
         student, row = record.student, rows.get(record.student)
         grade = _grade(record, sheet, points / max_score if max_score else 1)
@@ -103,6 +105,26 @@ def export(
     absent = {r.student for r in records if r.status == "missing" and not r.excused} - given.keys()
     written = [file for file in files if file.exists()]
     return Exported(written, len(grades), held_back, notes, bool(held_back.keys() - absent))
+
+
+def _about_make_ups(
+    records: list[Record], platform: Platform, column: Column, given: dict[str, list[str]]
+) -> list[str]:
+    """Their cells are left as they are, for the make-up's own export to fill."""
+    notes = []
+    if others := [record.student for record in records if record.not_named]:
+        notes.append(f"It was not set for {some(others)}, so this leaves them out.")
+    for make_up in sorted({record.made_up_by for record in records} - {""}):
+        students = [record.student for record in records if record.made_up_by == make_up]
+        how = (
+            f"Enter those scores in {platform.title} yourself."
+            if platform.has_worksheet
+            else f"For the same column, export {make_up} with --column {column.title!r}."
+        )
+        notes.append(f"This leaves out {some(students)}, for whom {make_up} stands for it. {how}")
+        if earlier := [student for student in students if student in given]:
+            notes.append(f"An earlier export gave {some(earlier)} a grade here. Clear that first.")
+    return notes
 
 
 def _write_feedback(

@@ -39,6 +39,7 @@ def screen_homework(course: Course) -> list[str]:
     """The names of the homework that the whole class may have. Call it with the course locked."""
     every = (homework for homework in Homework.all_in(course) if not is_lesson(homework))
     released = [homework for homework in every if any(homework.path("release").glob("*.ipynb"))]
+    released = [homework for homework in released if not homework.settings.students]
     if released:
         with course.gradebook() as gradebook:
             for homework in released:
