@@ -13,7 +13,10 @@ from nbclient import NotebookClient
 from autograder.publish.lessons.kernels import new_kernel
 
 LECTURES = Path(__file__).parents[2] / "lectures"
-LESSONS = sorted(p for p in LECTURES.rglob("*.ipynb") if ".ipynb_checkpoints" not in p.parts)
+SHEETS = sorted(LECTURES.glob("problems/*.ipynb"))
+LESSONS = sorted(
+    p for p in LECTURES.rglob("*.ipynb") if ".ipynb_checkpoints" not in p.parts and p not in SHEETS
+)
 WIDGET_STATE = "application/vnd.jupyter.widget-state+json"
 # Where parallel workers leave their runs for each other. conftest.py sets it.
 shared_folder = None

@@ -30,8 +30,8 @@ _DISTRIBUTION = "geometry-of-data"
 # What the lessons and the checks import. The course's own metadata gives the versions.
 # anywidget brings ipywidgets, and is content with the version 7 that Colab needs.
 _LIBRARIES = """
-    anywidget feature_engine imbalanced-learn jinja2 matplotlib numpy pandas pillow scikit-learn
-    scipy seaborn skops statsmodels
+    anywidget feature_engine imbalanced-learn jinja2 latex2mathml markdown-it-py matplotlib
+    mdit-py-plugins numpy pandas pillow scikit-learn scipy seaborn skops statsmodels
 """
 
 

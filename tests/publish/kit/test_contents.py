@@ -24,6 +24,7 @@ from autograder.homework.declarations import load_exercises, with_hidden_checks
 from autograder.homework.sources import read_sources
 from autograder.store.course import Course
 from autograder.store.homework import Homework
+from tests.lessons.running import LESSONS, SHEETS
 from tests.publish.kit.editing import snapshot, texts, write_kit
 from tests.support.courses import HOMEWORK
 
@@ -99,7 +100,8 @@ def test_it_holds_the_lessons_the_released_homework_and_nobodys_work(kit, taught
         f"{HOMEWORK}.ipynb",
     ]
     assert sorted(p.name for p in (kit / "autograder").iterdir()) == ["__init__.py", "checks"]
-    assert len(list((kit / "handouts/lectures").rglob("*.ipynb"))) == 17
+    handed_out = {file.name for file in (kit / "handouts/lectures").rglob("*.ipynb")}
+    assert handed_out == {file.name for file in [*LESSONS, *SHEETS]}
     assert [file.name for file in (kit / "lectures").iterdir()] == ["00_fetch.ipynb"]
     assert [file for file, content in snapshot(kit).items() if STUDENT.encode() in content] == []
     assert len((kit / "README.md").read_text().splitlines()) <= 40
@@ -128,6 +130,6 @@ def test_both_ways_to_install_it_bring_all_that_it_imports(kit):
     named = {canonicalize_name(Requirement(r).name) for r in by_pip}
     assert named == needed - brought_by_others - {"onnxruntime", "skl2onnx"}
     *by_conda, _ = yaml.safe_load((kit / "environment.yml").read_text())["dependencies"]
-    left_to_pip = ("ipython", "feature_engine", "imbalanced")
+    left_to_pip = ("ipython", "feature_engine", "imbalanced", "latex2mathml")
     wanted = {line for line in by_pip if not line.startswith(left_to_pip)}
     assert {line.replace("-base", "") for line in by_conda} == wanted | {"pip", "python>=3.11"}

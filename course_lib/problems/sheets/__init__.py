@@ -1,0 +1,1 @@
+"""For each sheet, its text and the functions that draw its numbers."""
