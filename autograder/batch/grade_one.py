@@ -65,6 +65,7 @@ def _findings(result: Result, basis: str, confined: bool) -> Findings:
         unreadable=result.attention,
         repairs=result.repairs,
         mistakes=result.mistakes,
+        causes=result.causes,
         doubts=result.doubts,
         imports=_imports(result),
     )

@@ -14,6 +14,8 @@ from IPython.display import Markdown, display
 from autograder.checks.calling import AskReference, Call, Outcome, call_answer
 from autograder.checks.cases import Check, draw_check
 from autograder.checks.exercise import Exercise
+from autograder.checks.explain.explainer import Known, explained
+from autograder.checks.explain.trial import run_trial
 from autograder.checks.judge import judge
 from autograder.checks.kernel.brief_errors import NoSuchExercise, brief_interrupt
 from autograder.checks.kernel.names import names_reached
@@ -107,7 +109,13 @@ def verdict_on(name: str, namespace: dict[str, Any]) -> Verdict:
     for earlier in wanted.foundations:
         if judge(_checks[earlier], caller, failed).problems:
             failed.add(earlier)
-    return judge(wanted, caller, failed).verdict()
+    judgement = judge(wanted, caller, failed)
+    if judgement.problems:
+        passed = set(wanted.foundations) - failed
+        module = wanted.library_module
+        known = Known(passed, reference=library_function(module, name) if module else None)
+        judgement = explained(judgement, caller, known)
+    return judgement.verdict()
 
 
 def ready(*names: str) -> bool:
@@ -178,7 +186,8 @@ def _call_with_patience(namespace: dict[str, Any], call: Call) -> Outcome:
     try:
         if threading.current_thread() is threading.main_thread():
             timer.start()
-        return call_answer(namespace, call, library_during(call))
+        run = call_answer if call.trial is None else run_trial
+        return run(namespace, call, library_during(call))
     except KeyboardInterrupt:
         if not expired.is_set():
             raise

@@ -25,6 +25,7 @@ class Finding:
     """Something that running the answer showed about why it fails."""
 
     kind: str
+    """A name for the slip that holds across exercises, or ""."""
     text: str
     places: list[Place] = field(default_factory=list)
 

@@ -46,7 +46,7 @@ class GradedCell:
     def failure(self) -> str:
         """A hash that is the same for answers that fail this test with the same results."""
         if self.verdict:
-            problems = self.verdict.problems
+            problems = [problem.as_judged or problem for problem in self.verdict.problems]
             return digest(
                 [(p.group, p.inputs, p.got or p.message.split("\n")[0]) for p in problems]
             )
@@ -86,3 +86,10 @@ class Result:
         verdicts = [cell.verdict for nb in self.notebooks for cell in nb.cells if cell.verdict]
         named = {v.name: [p.mistake for p in v.problems if p.mistake] for v in verdicts}
         return {name: mistakes for name, mistakes in named.items() if mistakes}
+
+    @property
+    def causes(self) -> dict[str, list[str]]:
+        """The general kinds of slip that were found, by exercise."""
+        verdicts = [cell.verdict for nb in self.notebooks for cell in nb.cells if cell.verdict]
+        found = {v.name: {f.kind for p in v.problems for f in p.findings} - {""} for v in verdicts}
+        return {name: sorted(kinds) for name, kinds in found.items() if kinds}

@@ -90,7 +90,7 @@ def grade_notebooks(
             folder = working.with_files({**files, **documents})
             session = Session(launcher, files, limits, references, clock, folder, ignored_stderr)
             try:
-                tests = DeclaredTests(session, assignment.declared)
+                tests = DeclaredTests(session, assignment.declared, _given_code(masters[file]))
                 variables = VariableTests(session, assignment.declared)
                 ran = [_run_cell(session, tests, variables, c, assignment) for c in cells[file]]
                 tests.at_the_end()
@@ -102,8 +102,9 @@ def grade_notebooks(
                 _add_verdicts(ran, tests.try_hidden_inputs() | variables.try_other_data())
             finally:
                 session.end_worker()
+            doubts = [*variables.doubts, *tests.doubts]
             graded[file] = GradedNotebook(
-                masters[file], ran, files, session.stops, tests.untried, variables.doubts
+                masters[file], ran, files, session.stops, tests.untried, doubts
             )
 
     in_order = list(graded.values())
@@ -111,6 +112,11 @@ def grade_notebooks(
     repairs += [f"{nb.master.name}: {note}" for nb in in_order for note in notes_about_running(nb)]
     notebooks = [graded.get(file) or _not_run(masters[file], cells[file]) for file in masters]
     return Result(notebooks, repairs, doubts=doubts_about_running(in_order))
+
+
+def _given_code(master: Master) -> str:
+    texts = (cell.source if cell.is_instructors else cell.released for cell in master.cells)
+    return "".join(f"{text}\n" for text in texts)
 
 
 def _rebuilt(found: Mapping[str, Found], master: Master, repairs: list[str]) -> list[Cell]:

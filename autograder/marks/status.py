@@ -9,7 +9,7 @@ from autograder.store.records import Record
 
 UNREADABLE = "unreadable"
 _ABOUT_UNSEEN_WORK = ("misplaced", "partial", "left-out", "unused-files")
-_ABOUT_FAILED_TESTS = ("missing-library", "test-score")
+_ABOUT_FAILED_TESTS = ("missing-library", "test-score", "shared-helper")
 
 
 def conclude(record: Record, doubts: Iterable[Doubt], decisions: Decisions) -> Record:

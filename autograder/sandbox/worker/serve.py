@@ -19,6 +19,7 @@ import psutil
 
 from autograder.checks import codec
 from autograder.checks.calling import Call, call_for_the_wire
+from autograder.checks.explain.trial import run_trial
 from autograder.checks.kinds.data import like
 from autograder.checks.running.snapshots import LIVE, Snapshots
 from autograder.checks.tripwires import tripwires
@@ -106,7 +107,8 @@ class Worker:
         tripwires.lay(call.banned)
         self._shell.refusals.forget()
         with self._stand_ins.allowing(call.stand_ins):
-            outcome = call_for_the_wire(self._shell.user_ns, call, self._stand_ins.ask)
+            run = call_for_the_wire if call.trial is None else run_trial
+            outcome = run(self._shell.user_ns, call, self._stand_ins.ask)
         reply = vars(outcome) | {"value": codec.encode(outcome.value)}
         if self._shell.streams:
             self._shell.streams.read_pipes()

@@ -1,0 +1,256 @@
+"""Add to each problem of a judged answer what running copies of its code shows about the cause.
+
+Only the cases that were judged are used, and the score is left as it is.
+"""
+
+import ast
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from autograder.checks.cases import Case
+from autograder.checks.exercise import Function
+from autograder.checks.explain import errors
+from autograder.checks.explain.bench import Bench, Run
+from autograder.checks.explain.definition import Definition, parameters
+from autograder.checks.explain.edits import Edit
+from autograder.checks.explain.patterns import pattern
+from autograder.checks.explain.relations import relation
+from autograder.checks.explain.search import Mend, Search
+from autograder.checks.explain.shrink import shrunk
+from autograder.checks.explain.slips import remembered, slips
+from autograder.checks.judge import Caller, Judgement, complaint, problem_with
+from autograder.checks.own_tests import Satisfies
+from autograder.checks.raising import error_names
+from autograder.checks.verdict import Finding, Problem
+
+MOST_STEPS = 1_800_000
+"""For all the problems of one answer."""
+_STEPS_BESIDE_ADVICE = 300_000
+IGNORED: tuple[type[Exception], ...] = (Exception,)
+_MOST_CASES = 16
+_MOST_LINES = 3
+
+
+@dataclass(frozen=True)
+class Known:
+    """What is known of the notebook besides this one answer."""
+
+    passed: Collection[str] = ()
+    """The exercises that pass their own checks."""
+    given: str = ""
+    """The instructor's code. What is defined in it is neither blamed nor quoted."""
+    reference: Function | None = None
+    also_passes: Sequence[Case] = ()
+
+
+def explained(judgement: Judgement, caller: Caller, known: Known) -> Judgement:
+    if not can_be_examined(judgement) or judgement.check.sealed:
+        return judgement
+    problems = list(judgement.problems)
+    with suppress(*IGNORED):  # Whatever the student's code does to this, the verdict stands.
+        bench = Bench(judgement, caller)
+        for place, problem in enumerate(problems):
+            if problem.group not in judgement.outcomes or _is_too_slow(judgement, problem):
+                continue
+            inquiry = Inquiry(bench, judgement, problem, known)
+            try:
+                inquiry.look_into(share=len(problems) - place)
+            finally:
+                problems[place] = inquiry.problem
+    return replace(judgement, problems=problems)
+
+
+def _is_too_slow(judgement: Judgement, problem: Problem) -> bool:
+    return any(g.cases[0].max_lines for g in judgement.check.groups if g.title == problem.group)
+
+
+def can_be_examined(judgement: Judgement) -> bool:
+    """Whether a function of the student's ran, and failed."""
+    ran = not judgement.check.reads and judgement.kinds <= {"returned", "raised", "stopped"}
+    return ran and any(problem.inputs for problem in judgement.problems)
+
+
+class Inquiry:
+    """Into one problem. `problem` gains its findings one by one, so that a halt loses few."""
+
+    def __init__(self, bench: Bench, judgement: Judgement, problem: Problem, known: Known) -> None:
+        self._bench, self._check, self._known = bench, judgement.check, known
+        self.problem = problem
+        tried = [
+            (group.title, case, outcome, bool(complaint(self._check, case, outcome)))
+            for group in self._check.groups
+            if not group.cases[0].max_lines  # A copy runs more lines than the answer does.
+            for case, outcome in zip(
+                group.cases, judgement.outcomes.get(group.title, ()), strict=False
+            )
+        ]
+        self._failures = [(c, o) for title, c, o, bad in tried if bad and title == problem.group]
+        self._failing = [case for case, _ in self._failures]
+        if self._failures[0][1].kind == "stopped":  # The cases after it were not tried.
+            (group,) = (g for g in self._check.groups if g.title == problem.group)
+            self._untried = group.cases[len(judgement.outcomes[group.title]) :]
+        else:
+            self._untried = []
+        self._passing = [case for _, case, _, bad in tried if not bad]
+        self.own = [
+            name
+            for name, source in bench.code.items()
+            if source not in known.given or name == self._check.name
+        ]
+
+    def look_into(self, share: int) -> None:
+        if not self.own:
+            return self._add(self._from_results())
+        case, judged = self._failures[0]
+        run, definitions = self.probe()
+        if not self._fails_alike(run):
+            kept = [f for d in definitions.values() for f in remembered(run, d)]
+            return self._add(kept[:1] or self._from_results())
+        advised = bool(self.problem.advice)
+        steps = (MOST_STEPS - self._bench.spent) // min(share, 2)
+        plain = self.problem
+        self._add(self._of_the_run(run, definitions))
+        editable = [name for name in self.own if name not in self._known.passed]
+        mends = self.mends(editable, min(steps, _STEPS_BESIDE_ADVICE) if advised else steps)
+        is_whole = 0 < len(mends) <= _MOST_LINES and not mends[0].still_failing
+        if is_whole and (reference := self._known.reference) and self._may_shrink(judged.kind):
+            smaller = shrunk(self._bench, case, run, mends[0].code, reference)
+            if smaller is not case:
+                run, definitions = self._probe(smaller)
+                shown = problem_with(self._check, smaller, run.outcome) or plain
+                kept = {
+                    name: getattr(plain, name) for name in ("group", "mistake", "advice", "lacks")
+                }
+                self.problem = replace(shown, as_judged=plain, **kept)
+                self._add(self._of_the_run(run, definitions))
+        if is_whole:
+            return self._add([*self._of_mends(mends), *([] if advised else self._relation())])
+        if not advised:
+            self._add(self._without_a_mend(run, definitions, mends))
+
+    def probe(self) -> tuple[Run, dict[str, Definition]]:
+        """Watch the answer fail on the case that is shown."""
+        self._probed = self._probe(self._failing[0])
+        return self._probed
+
+    def mends(self, editable: Collection[str], steps: int) -> list[Mend]:
+        """Call `probe` first."""
+        failing = [*self._failing, *self._untried][:_MOST_CASES]
+        passing = [*self._passing, *self._known.also_passes][:_MOST_CASES]
+        search = Search(self._bench, failing, passing, editable, self._bench.spent + steps)
+        return search.mends(*self._probed)
+
+    def _probe(self, case: Case) -> tuple[Run, dict[str, Definition]]:
+        run, definitions = self._bench.probe(case, self._bench.code)
+        return run, {name: d for name, d in definitions.items() if name in self.own}
+
+    def _fails_alike(self, run: Run) -> bool:
+        """Whether the copy does what the answer did, so that what it shows is true of both."""
+        case, judged = self._failures[0]
+        if judged.kind == "stopped" or run.notes.get("overran"):
+            return judged.kind == "stopped" and run.notes.get("overran") in ("steps", "size")
+        if run.outcome.kind != judged.kind or not complaint(self._check, case, run.outcome):
+            return False
+        return run.outcome.detail.partition(":")[0] == judged.detail.partition(":")[0]
+
+    def _may_shrink(self, kind: str) -> bool:
+        return kind != "stopped" and self._has_one_result and not self._check.asks_for_a_class
+
+    @property
+    def _has_one_result(self) -> bool:
+        must_raise = error_names(self._failing[0].expected)
+        return not must_raise and not isinstance(self._check.compare, Satisfies)
+
+    def _add(self, findings: Iterator[Finding] | list[Finding]) -> None:
+        self.problem = replace(self.problem, findings=[*self.problem.findings, *findings])
+
+    def _of_the_run(self, run: Run, definitions: dict[str, Definition]) -> list[Finding]:
+        if run.notes.get("overran"):
+            return list(errors.where_it_loops(run, definitions))
+        if run.outcome.kind != "raised":
+            return []
+        if found := list(errors.where_it_raised(run, definitions, self._known.passed)):
+            first_line = self.problem.message.partition("\n")[0]
+            self.problem = replace(self.problem, message=first_line)
+        return found or list(self._signature(definitions[self._check.name]))
+
+    def _signature(self, definition: Definition) -> Iterator[Finding]:
+        function, wanted = definition.tree.body[0], self._check.parameters
+        if isinstance(function, ast.FunctionDef) and len(parameters(function)) != len(wanted):
+            text = f"The check calls it as `{definition.name}({', '.join(wanted)})`."
+            yield Finding("The wrong parameters", text, [definition.place(function.lineno)])
+
+    def _of_mends(self, mends: list[Mend]) -> Iterator[Finding]:
+        inputs = "this special case" if self.problem.group else "these checks"
+        if tried := min((mend.only for mend in mends if mend.only), default=0):
+            inputs = f"the {tried} inputs that it was tried on"
+        if len(edits := mends[0].edits) == 2:
+            lead = f"Two small changes together make {inputs} pass."
+            yield from _pointing_at(edits[:1], lead)
+            yield from _pointing_at(_as_first_written(edits[1], edits[0]), "The second is here.")
+        elif len(mends) == 1:
+            yield from _pointing_at(edits, f"One small change to this line makes {inputs} pass.")
+        else:
+            lead = f"One small change to any one of these {len(mends)} lines makes {inputs} pass."
+            yield from _pointing_at([mend.edits[0] for mend in mends], lead)
+
+    def _without_a_mend(
+        self, run: Run, definitions: dict[str, Definition], mends: list[Mend]
+    ) -> list[Finding]:
+        doubtful = [d for name, d in definitions.items() if name not in self._known.passed]
+        found = [f for d in doubtful for f in (*remembered(run, d), *slips(run, d))][:2]
+        found += errors.warnings_given(run, definitions)
+        if (place := run.notes.get("changed_at")) and place[0] in definitions:
+            text = "This line changes the data that the function was given."
+            found.append(Finding("A changed input", text, [definitions[place[0]].place(place[1])]))
+        if not found and len(mends) == 1:
+            total = min(_MOST_CASES, len(self._failing) + len(self._untried))
+            lead = (
+                f"A small change to this line mends {total - len(mends[0].still_failing)} of the "
+                f"{total} inputs that fail, so there is more than one thing to put right."
+            )
+            found += _pointing_at(mends[0].edits, lead)
+        has_a_line = found or self.problem.findings
+        found += self._from_results()
+        is_a_function = run.outcome.kind == "returned" and not self._check.asks_for_a_class
+        if is_a_function and not has_a_line:
+            found += errors.where_it_ended(run, definitions)
+        return found
+
+    def _from_results(self) -> list[Finding]:
+        shared = pattern(self._check.parameters, self._failing, self._passing)
+        is_news = shared and not self.problem.group and not self._untried
+        return [*self._relation(), *([Finding("", shared)] if is_news else [])]
+
+    def _relation(self) -> list[Finding]:
+        if not self._has_one_result or any(
+            outcome.kind != "returned" for _, outcome in self._failures
+        ):
+            return []
+        if any(o.changed_inputs for _, o in self._failures) and not self._check.may_change_inputs:
+            return []
+        said = relation(self._check, [(case, outcome.value) for case, outcome in self._failures])
+        return [Finding("", said)] if said else []
+
+
+def _pointing_at(edits: Sequence[Edit], lead: str) -> Iterator[Finding]:
+    for place, edit in enumerate(islice(edits, _MOST_LINES)):
+        text = f"{'Or here.' if place else lead} {edit.hint}"
+        yield Finding(edit.cause, text, [edit.definition.place(edit.line)])
+
+
+def _as_first_written(second: Edit, first: Edit) -> list[Edit]:
+    """The second edit was made to edited code, none of which may be shown."""
+    if second.definition.name != first.definition.name:
+        return [second]
+    text, lines = second.definition.lines[second.line - 1].strip(), first.definition.lines
+    same = [number for number, line in enumerate(lines, start=1) if line.strip() == text]
+    line = min(same, key=lambda number: abs(number - second.line), default=first.line)
+    is_original = same and all(
+        part.rstrip("…") in " ".join(first.definition.source.split())
+        for part in second.hint.split("`")[1::2]
+    )
+    hint = second.hint if is_original else "Look at this line once more."
+    return [replace(second, definition=first.definition, line=line, hint=hint)]

@@ -1,0 +1,162 @@
+"""Watch one run of the student's code: the lines that it reaches, and the values on them."""
+
+import sys
+import traceback
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import islice
+from types import FrameType
+from typing import Any
+
+import numpy as np
+
+from autograder.checks import codec
+from autograder.checks.describe import show
+from autograder.checks.explain.instrument import FILE
+
+_BRIEF = 110
+_MOST_FINGERPRINTS = 150
+_MOST_FRAMES = 5
+
+
+class Probe:
+    def __init__(self, answer: str, watches_inputs: bool) -> None:
+        self._answer = answer
+        self._fingerprints_left = _MOST_FINGERPRINTS if watches_inputs else 0
+        self._given = ""
+        self._arguments: tuple[Any, ...] = ()
+        self._values: dict[str, dict[str, Any]] = defaultdict(dict)
+        self._kinds: dict[str, dict[str, str]] = defaultdict(dict)
+        self._lines: dict[str, dict[int, int]] = defaultdict(lambda: defaultdict(int))
+        self._last: tuple[str, int] = (answer, 1)
+        self._outermost: FrameType | None = None
+        self._last_of_answer = 1
+        self._notes: dict[str, Any] = {"frames": [], "warnings": []}
+
+    def begin(self, arguments: tuple[Any, ...]) -> None:
+        self._arguments = arguments
+        self._given = codec.fingerprint(arguments) if self._fingerprints_left else ""
+
+    def reach(self, name: str, line: int) -> None:
+        frame = sys._getframe(1)
+        self._lines[name][line] += 1
+        if frame.f_code.co_name != "<module>" and self._arguments:
+            self._outermost = self._outermost or frame
+        if frame is self._outermost:
+            self._last_of_answer = line
+        self._look_at_inputs()
+        self._last = name, line
+
+    def see(self, name: str, span: str, value: Any) -> Any:
+        self._values[name][span] = value
+        if self._kinds[name].get(span, "none") in ("none", "int"):
+            self._kinds[name][span] = _kind(value)
+        return value
+
+    def warned(self, message: Any, category: type, *_: Any, **__: Any) -> None:
+        frames = (frame for frame, _ in traceback.walk_stack(sys._getframe()))
+        frame = next((f for f in frames if f.f_code.co_filename.startswith(FILE)), None)
+        if frame and len(self._notes["warnings"]) < 10:
+            text = " ".join(str(message).split())[:300]
+            place = frame.f_code.co_filename.removeprefix(FILE), frame.f_lineno
+            self._notes["warnings"].append([category.__name__, text, *place])
+
+    def raised(self, error: BaseException) -> None:
+        frames = [self._frame(*step) for step in _own_steps(error)]
+        distinct = {(f["name"], f["span"]): f for f in frames}  # A recursion repeats its frames.
+        self._notes["frames"] = list(distinct.values())[-_MOST_FRAMES:]
+        self._notes["error"] = type(error).__name__
+
+    def notes(self) -> dict[str, Any]:
+        """All that was seen, in JSON's types."""
+        self._look_at_inputs()
+        frame, line = self._outermost, self._last_of_answer
+        return self._notes | {
+            "kinds": self._kinds,
+            "lines": {name: list(lines.items()) for name, lines in self._lines.items()},
+            "ended": frame and {"name": self._answer, "line": line, "names": _names_in(frame)},
+        }
+
+    def _look_at_inputs(self) -> None:
+        if self._fingerprints_left and self._given:
+            self._fingerprints_left -= 1
+            if codec.fingerprint(self._arguments) != self._given:
+                self._notes["changed_at"], self._fingerprints_left = self._last, 0
+
+    def _frame(self, frame: FrameType, instruction: int) -> dict[str, Any]:
+        name = frame.f_code.co_filename.removeprefix(FILE)
+        line, last, column, end = next(islice(frame.f_code.co_positions(), instruction // 2, None))
+        on_the_line = (
+            (span, value)
+            for span, value in self._values[name].items()
+            if (line or 0) <= int(span.partition(":")[0]) <= (last or 0)
+        )
+        return {
+            "name": name,
+            "line": line or frame.f_lineno,
+            "span": f"{line}:{column}:{last}:{end}",
+            "names": _names_in(frame),
+            "parts": {span: brief(value) for span, value in islice(on_the_line, 40)},
+        }
+
+
+def _own_steps(error: BaseException) -> Iterator[tuple[FrameType, int]]:
+    step, count = error.__traceback__, 0
+    while step and count < 12:
+        if step.tb_frame.f_code.co_filename.startswith(FILE):
+            count += 1
+            yield step.tb_frame, step.tb_lasti
+        step = step.tb_next
+
+
+def _names_in(frame: FrameType) -> dict[str, str]:
+    return {name: brief(value) for name, value in islice(frame.f_locals.items(), 40)}
+
+
+def _kind(value: Any) -> str:
+    """The sort of value, by which edits are chosen."""
+    if isinstance(value, np.ndarray):
+        return "mask" if value.dtype == bool else "matrix" if value.ndim > 1 else "array"
+    kinds: dict[str, Any] = {
+        "none": type(None),
+        "bool": bool | np.bool_,
+        "int": int | np.integer,
+        "float": float | np.floating,
+        "str": str,
+        "list": list | range,
+        "tuple": tuple,
+        "dict": dict,
+        "set": set | frozenset,
+        "iterator": Iterator,
+        "module": type(sys),
+    }
+    if codec.is_pandas(value, "DataFrame", "Series", "Index"):
+        return {"DataFrame": "frame", "Series": "series"}.get(type(value).__name__, "index")
+    fallback = "function" if callable(value) else "other"
+    return next((kind for kind, types in kinds.items() if isinstance(value, types)), fallback)
+
+
+def brief(value: Any) -> str:
+    """A value in one line, with its type and shape. It is "" for modules and functions."""
+    if _kind(value) in ("module", "function") or type(value).__name__.endswith("Indexer"):
+        return ""
+    if codec.is_pandas(value, "DataFrame"):
+        labels = f"columns {_cut(list(value.columns))}, index {_cut(list(value.index[:40]))}"
+        return f"a DataFrame of shape {value.shape}: {labels}"
+    if codec.is_pandas(value, "Series"):
+        index, cells = _cut(list(value.index[:40])), _cut(value.iloc[:40].tolist())
+        return f"a Series of {len(value)}, {value.dtype}: {cells}, index {index}"
+    if isinstance(value, np.ndarray):
+        return f"an array of shape {value.shape}, {value.dtype}: {_cut(np.atleast_1d(value)[:40])}"
+    if codec.is_pandas(value, "Index"):
+        return f"an Index of {len(value)}: {_cut(list(value[:40]))}"
+    if isinstance(value, list | tuple | dict | set | frozenset):
+        return f"a {type(value).__name__} of {len(value)}: {_cut(value)}"
+    if isinstance(plain := codec.copy(value), codec.Opaque):
+        return plain.description
+    return "None" if value is None else f"{_cut(value)} ({type(value).__name__})"
+
+
+def _cut(value: Any) -> str:
+    text = " ".join(show(codec.copy(value)).split())
+    return text if len(text) <= _BRIEF else f"{text[:_BRIEF].rsplit(',', 1)[0]}, …"

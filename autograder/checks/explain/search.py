@@ -1,0 +1,210 @@
+"""Look for the small edit, or the two, that make a failing answer pass."""
+
+import re
+from collections import deque
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import zip_longest
+
+from autograder.checks import codec
+from autograder.checks.calling import Outcome
+from autograder.checks.cases import Case, Check
+from autograder.checks.describe import kind_of, show
+from autograder.checks.explain.bench import MOST_STEPS, Bench, Code, Run
+from autograder.checks.explain.definition import Definition
+from autograder.checks.explain.edits import PLAUSIBLE, Context, Edit
+from autograder.checks.explain.expression_edits import expression_edits
+from autograder.checks.explain.statement_edits import statement_edits
+from autograder.checks.transformers import shown_part
+
+_SHARE_FOR_ONE_EDIT = 0.75
+_STEPS_FOR_RIVALS, _STEPS_TO_CONFIRM = 150_000, 300_000
+_FEWEST_TO_CONFIRM = 7
+_STEPS_TO_MAKE_AN_EDIT = 40
+_MOST_RIVALS = 3
+_MOST_FIRST_STEPS = 3
+
+
+@dataclass(frozen=True)
+class Mend:
+    edits: tuple[Edit, ...]
+    code: Code
+    still_failing: Sequence[Case] = ()
+    only: int = 0
+    """On how many cases it was tried, if not on all."""
+
+
+@dataclass
+class Search:
+    bench: Bench
+    failing: list[Case]
+    """The cases to mend, of which the first is tried first."""
+    passing: list[Case]
+    """Those that must go on passing."""
+    editable: Collection[str]
+    until: int
+    """The count of steps on the bench at which it gives up."""
+    _hopeful: list[Edit] = field(default_factory=list)
+
+    def mends(self, run: Run, definitions: dict[str, Definition]) -> list[Mend]:
+        """The likeliest that pass, one for each line. Failing that, one that passes most."""
+        code, spent = self.bench.code, self.bench.spent
+        edits = self._edits(run, definitions, self.failing[0])
+        until = spent + int(_SHARE_FOR_ONE_EDIT * (self.until - spent))
+        if found := self._single(code, edits, self.failing, _steps_allowed(run), until):
+            return found
+        steps = sorted(self._first_steps(edits, run), key=lambda mend: len(mend.still_failing))
+        for first in steps[:_MOST_FIRST_STEPS]:
+            if second := self._second(first):
+                return [replace(second, edits=(*first.edits, *second.edits))]
+        return [mend for mend in steps[:1] if self._mends_most(mend)]
+
+    def _edits(self, run: Run, definitions: dict[str, Definition], case: Case) -> list[Edit]:
+        signs = set(_signs(self.bench.check, case, run.outcome))
+        context = Context(list(definitions), _labels(case), _results(case), signs)
+        raised_at = {(frame["name"], frame["line"]) for frame in run.notes["frames"]}
+        edits = [
+            edit
+            for name, definition in definitions.items()
+            if name in self.editable
+            for make in (statement_edits, expression_edits)
+            for edit in make(definition, context)
+        ]
+        self.bench.spent += _STEPS_TO_MAKE_AN_EDIT * len(edits)
+        distinct: dict[str, Edit] = {}
+        for edit in sorted(
+            edits, key=lambda e: 2 * e.rank - 3 * ((e.definition.name, e.line) in raised_at)
+        ):
+            distinct.setdefault(edit.source, edit)
+        return list(distinct.values())
+
+    def _single(
+        self, code: Code, edits: list[Edit], failing: Sequence[Case], steps: int, until: int
+    ) -> list[Mend]:
+        """The first edit that passes, and its rivals on other lines."""
+        first = failing[0]
+        mixed = (case for pair in zip_longest(self.failing, self.passing) for case in pair)
+        others = [case for case in mixed if case and case is not first]
+        found: list[Mend] = []
+        left = deque(edits)
+        while left and self.bench.spent <= until and len(found) < _MOST_RIVALS:
+            edited = _edited(code, edit := left.popleft())
+            if not self.bench.passes(first, edited, steps, quick=True):
+                continue
+            if not (passed := self._passed(edited, first, others)):
+                self._hopeful.append(edit)
+                continue
+            if not found:
+                until = self.bench.spent + _STEPS_FOR_RIVALS
+                left = deque(_rivals(edit, left))
+            left = deque(e for e in left if (e.definition, e.line) != (edit.definition, edit.line))
+            found.append(Mend((edit,), edited, only=passed if passed <= len(others) else 0))
+        return found
+
+    def _passed(self, code: Code, first: Case, others: list[Case]) -> int:
+        """On how many cases it was tried, or 0 if it failed one. The largest may be spared."""
+        bench, until = self.bench, self.bench.spent + _STEPS_TO_CONFIRM
+        if bench.check.asks_for_a_class and not bench.passes(first, code):
+            return 0
+        for place, case in enumerate(others):
+            is_enough = place >= _FEWEST_TO_CONFIRM
+            if is_enough and bench.spent > until:
+                return place + 1
+            if not bench.passes(case, code, quick=True):
+                if is_enough and bench.overran:
+                    return place + 1
+                others.insert(0, others.pop(place))  # It may well refute the next edit too.
+                return 0
+        return len(others) + 1
+
+    def _first_steps(self, edits: list[Edit], run: Run) -> Iterator[Mend]:
+        """Edits that mend some cases and break none, or that get past an error."""
+        bench, steps = self.bench, _steps_allowed(run)
+        until = (bench.spent + self.until) // 2
+        likely = [edit for edit in edits if edit.rank <= PLAUSIBLE]
+        hopeful = [edit for edit in likely if edit in self._hopeful]
+        gave_nothing = run.outcome.value is None
+        for edit in [*hopeful, *(edit for edit in likely if edit not in hopeful)]:
+            if bench.spent > until:
+                return
+            code, others = _edited(bench.code, edit), self.failing[1:4]
+            helps = edit in hopeful or any(bench.passes(c, code, 4 * steps, True) for c in others)
+            if not helps and gave_nothing and not edit.rank:
+                helps = bench.run(self.failing[0], code, steps).outcome.value is not None
+            if helps and all(bench.passes(case, code, quick=True) for case in self.passing):
+                left = [c for c in self.failing if not bench.passes(c, code) and not bench.overran]
+                if left:
+                    yield Mend((edit,), code, left)
+
+    def _second(self, first: Mend) -> Mend | None:
+        if self.bench.spent > self.until:
+            return None
+        run, definitions = self.bench.probe(first.still_failing[0], first.code)
+        edits = [
+            edit
+            for edit in self._edits(run, definitions, first.still_failing[0])
+            if edit.rank <= PLAUSIBLE
+        ]
+        found = self._single(
+            first.code, edits, first.still_failing, _steps_allowed(run), self.until
+        )
+        return found[0] if found else None
+
+    def _mends_most(self, mend: Mend) -> bool:
+        """Too many to be luck, and not by giving one result for everything."""
+        mended = [c for c in self.failing if not any(c is left for left in mend.still_failing)]
+        results = {codec.fingerprint(case.expected) for case in (*mended, *self.passing)}
+        return len(mended) >= max(3, 2 * len(mend.still_failing)) and len(results) > 1
+
+
+def _rivals(found: Edit, edits: Iterable[Edit]) -> list[Edit]:
+    """Those that are about as likely, with the most like it first."""
+    words = set(found.hint.split("`")[1::2])
+    words = {word for quote in words for word in re.findall(r"\w+", quote)}
+
+    def unlikeness(edit: Edit) -> tuple[bool, int]:
+        shares_a_word = words.intersection(re.findall(r"\w+", "".join(edit.hint.split("`")[1::2])))
+        return edit.hint != found.hint, edit.rank - bool(shares_a_word)
+
+    return sorted((e for e in edits if e.rank <= max(found.rank, PLAUSIBLE)), key=unlikeness)
+
+
+def _edited(code: Code, edit: Edit) -> Code:
+    return {**code, edit.definition.name: edit.source}
+
+
+def _steps_allowed(run: Run) -> int:
+    """On the first case, by what the answer took there. Many an edit never ends."""
+    if run.notes.get("overran"):
+        return 20_000
+    ended_early = run.outcome.kind == "raised" or run.outcome.value is None
+    return min(MOST_STEPS, 6 * int(run.notes["steps"]) + (20_000 if ended_early else 2000))
+
+
+def _labels(case: Case) -> list[str]:
+    tables = (a for a in case.arguments if isinstance(a, dict) or codec.is_pandas(a, "DataFrame"))
+    return [label for table in tables for label in table if isinstance(label, str)][:8]
+
+
+def _signs(check: Check, case: Case, outcome: Outcome) -> Iterator[str]:
+    """What in the input or the result makes some edits likelier."""
+    expected, got = (shown_part(check.compare, value) for value in (case.expected, outcome.value))
+    tables = [a for a in case.arguments if codec.is_pandas(a, "DataFrame", "Series")]
+    text = " ".join(map(show, (*case.arguments, expected, got))).lower()
+    if outcome.kind != "returned" or kind_of(codec.unlabelled(got)) != kind_of(
+        codec.unlabelled(expected)
+    ):
+        yield "shape"
+    if any(gap in text for gap in ("nan", "nat", "none", "<na>")):
+        yield "gaps"
+    if any(list(table.index) != list(range(len(table))) for table in tables):
+        yield "labels"
+    if outcome.changed_inputs or check.asks_for_a_class:
+        yield "changed"
+    if outcome.kind == "returned" and got is None:
+        yield "none"
+
+
+def _results(case: Case) -> list[str]:
+    simple = [repr(case.expected)] if isinstance(case.expected, int | float | str) else []
+    return list(dict.fromkeys([*simple, "0", "-1", "True", "False", "[]", "()", "float('nan')"]))

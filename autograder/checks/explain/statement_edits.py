@@ -1,0 +1,299 @@
+"""Edits to whole lines: their indentation, their order, and what becomes of their result."""
+
+import ast
+from collections.abc import Iterator
+from typing import Any
+
+from autograder.checks.explain.definition import Definition, called, names_in, parameters
+from autograder.checks.explain.edits import (
+    LIKELY,
+    PLAUSIBLE,
+    POSSIBLE,
+    REMOTE,
+    Context,
+    Edit,
+    quoted,
+    unused,
+    variables,
+)
+from autograder.checks.explain.expression_edits import OPERATORS, steps_for, unlikeliness
+
+Change = tuple[int, str, str]
+"""A rank, a hint, and the whole source once changed."""
+
+DISCARDED = "The result of `{}` is thrown away: it makes a new value, and leaves the old as it was."
+GIVES_NONE = "`{}` gives None: it changes its object in place, and returns nothing."
+PRINTED = "This prints the result. The check sees only what a function returns."
+RETURN_IN_LOOP = (
+    "This `return` is inside the loop, so it ends the function before the loop is done."
+)
+CHANGED_IN_LOOP = "`{}` is changed while this loop goes over it, so the loop loses its place."
+_CAUSES = {PRINTED: "`print` for `return`", RETURN_IN_LOOP: "`return` inside a loop"}
+_LOOPS = (ast.For, ast.While)
+
+
+def statement_edits(definition: Definition, context: Context) -> Iterator[Edit]:
+    for parent in ast.walk(definition.tree):
+        for field in ("body", "orelse"):
+            block = getattr(parent, field, None)
+            if isinstance(block, list) and not isinstance(parent, ast.Module | ast.ClassDef):
+                for node in block:
+                    changes = _Changes(definition, context, node, block).all()
+                    for rank, hint, source in changes:
+                        cause = _CAUSES.get(hint, "")
+                        yield Edit(definition, source, node.lineno, hint, rank, cause)
+        if isinstance(parent, ast.FunctionDef) and definition.ran(parent.body[0]):
+            yield from _prepared_arguments(definition, context, parent)
+            yield from _last_return(definition, context, parent)
+
+
+def _last_return(
+    definition: Definition, context: Context, function: ast.FunctionDef
+) -> Iterator[Edit]:
+    if isinstance(last := function.body[-1], ast.Return):
+        return
+    hint = "The function can reach its end without a `return`, and then it gives None."
+    results = [*reversed(variables(definition, last)), "self", *context.results]
+    for result in (*results, *(f"len({name})" for name in parameters(function))):
+        text = f"{definition.text(last)}\n{_indent(definition, last)}return {result}"
+        rank = LIKELY if "none" in context.signs or result == "self" else POSSIBLE
+        source = definition.with_text(last, text)
+        yield Edit(definition, source, last.end_lineno or last.lineno, hint, rank, "No `return`")
+
+
+def _prepared_arguments(
+    definition: Definition, context: Context, function: ast.FunctionDef
+) -> Iterator[Edit]:
+    first = function.body[0]
+    for name in parameters(function):
+        uses = (n for n in ast.walk(function) if isinstance(n, ast.Name) and n.id == name)
+        line = min((use.lineno for use in uses), default=function.lineno)
+        for hint, new in steps_for(variables(definition, first)[name], name):
+            rank = PLAUSIBLE + unlikeliness(hint, context)
+            is_copy = new.endswith(".copy()")
+            hint = "`{}` is the caller's own data, and is changed." if is_copy else hint
+            text = f"{name} = {new}\n{_indent(definition, first)}{definition.text(first)}"
+            source = definition.with_text(first, text)
+            yield Edit(definition, source, line, hint.replace("{}", name), rank, "")
+
+
+def _indent(definition: Definition, node: ast.stmt) -> str:
+    line = definition.lines[node.lineno - 1]
+    return line[: len(line) - len(line.lstrip())]
+
+
+class _Changes:
+    def __init__(
+        self, definition: Definition, context: Context, node: Any, block: list[Any]
+    ) -> None:
+        self._definition, self._context, self._node, self._block = definition, context, node, block
+        self._parent = definition.parents[node]
+        self._text, self._indent = definition.text(node), _indent(definition, node)
+        self._place = block.index(node)
+        self._loop = next(definition.around(node, *_LOOPS), None)
+
+    def all(self) -> Iterator[Change]:
+        node = self._node
+        if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
+            return
+        if self._definition.ran(self._parent):
+            yield from self._moves()
+        if self._definition.ran(node):
+            changes = getattr(self, f"_{type(node).__name__.lower()}", None)
+            for rank, hint, text in [*(changes(node) if changes else ()), *self._any(node)]:
+                text = text.replace("\0", f"\n{self._indent}")
+                yield rank, hint, self._definition.with_text(node, text)
+
+    def _any(self, node: Any) -> Iterator[Change]:
+        """These, like the methods named for statements, give text in which \\0 starts a line."""
+        if not isinstance(node, ast.FunctionDef | ast.Pass | ast.Import | ast.ImportFrom):
+            yield PLAUSIBLE, "Look at whether this step belongs here.", "pass"
+        if node is not self._block[-1] or isinstance(node, ast.Return | ast.Break | ast.Continue):
+            return
+        if isinstance(self._parent, ast.If) and self._loop:
+            hint = "Look at whether the loop should go on after this line."
+            yield from ((PLAUSIBLE, hint, f"{self._text}\0{to}") for to in ("break", "continue"))
+
+    def _moves(self) -> Iterator[Change]:
+        node, parent, place = self._node, self._parent, self._place
+        indented = "Look at how far this line is indented: which block does it belong to?"
+        rest = self._block[place:]
+        for outer in [] if isinstance(parent, ast.FunctionDef) else self._outwards():
+            hint = indented
+            if isinstance(node, ast.Return) and isinstance(outer, _LOOPS):
+                hint = RETURN_IN_LOOP
+            rank = LIKELY if node is self._block[-1] else PLAUSIBLE
+            yield rank, hint, self._moved(rest, outer.end_lineno, outer)
+            if isinstance(outer, _LOOPS) and isinstance(node, ast.Assign):
+                hint = "This line is inside the loop, so it is done again in every round."
+                yield LIKELY, hint, self._moved([node], outer.lineno - 1, outer)
+        if place and (inner := self._last_block(self._block[place - 1])):
+            yield LIKELY, indented, self._moved([node], inner[-1].end_lineno, inner[-1])
+            if deeper := self._last_block(inner[-1]):
+                yield PLAUSIBLE, indented, self._moved([node], deeper[-1].end_lineno, deeper[-1])
+        for loop in (n for n in rest[1:] if isinstance(n, _LOOPS) and isinstance(node, ast.Assign)):
+            hint = "This line is done only once, before the loop. Look at whether that is enough."
+            yield PLAUSIBLE, hint, self._moved([node], loop.body[0].lineno - 1, loop.body[0])
+        for distance, later in enumerate(rest[1:4]):
+            if not isinstance(later, ast.Return):
+                hint = "Look at the order of this step and those that follow it."
+                rank = POSSIBLE if distance else PLAUSIBLE
+                yield rank, hint, self._moved([node], later.end_lineno, node)
+        for earlier in self._block[max(0, place - 3) : max(0, place - 1)]:
+            if not isinstance(node, ast.Return):
+                hint = "Look at the order of this step and those before it."
+                yield POSSIBLE, hint, self._moved([node], earlier.lineno - 1, node)
+
+    def _outwards(self) -> Iterator[Any]:
+        for outer in self._definition.around(self._node, ast.stmt):
+            if isinstance(outer, ast.FunctionDef):
+                return
+            yield outer
+
+    def _last_block(self, node: Any) -> list[Any]:
+        return (node.orelse or node.body) if isinstance(node, (*_LOOPS, ast.If)) else []
+
+    def _moved(self, nodes: list[Any], after: int, level_with: Any) -> str:
+        """The source with these statements after a line, and indented as another is."""
+        lines, indent = list(self._definition.lines), _indent(self._definition, level_with)
+        first, last = nodes[0].lineno - 1, nodes[-1].end_lineno
+        moved = "".join(indent + line.removeprefix(self._indent) for line in lines[first:last])
+        lines[first:last] = [f"{self._indent}pass\n", *[""] * (last - first - 1)]
+        lines.insert(after, moved)
+        return "".join(lines)
+
+    def _assign(self, node: ast.Assign) -> Iterator[Change]:
+        target, value = ast.unparse(node.targets[0]), ast.unparse(node.value)
+        if self._definition.kind(node.value) == "none" and called(node.value):
+            yield LIKELY, GIVES_NONE.format(quoted(self._definition, node.value)), value
+        hint = f"This replaces `{target}`. Look at what should become of the value that it had."
+        rank = LIKELY if self._loop else POSSIBLE
+        for form in ("{0} += {1}", "{0} -= {1}", "{0} *= {1}", "{0}.append({1})", "{0} += [{1}]"):
+            yield rank, hint, form.format(target, value)
+        for pick in ("max", "min") if self._loop else ():
+            yield PLAUSIBLE, hint, f"{target} = {pick}({target}, {value})"
+        match node.targets[0]:
+            case ast.Subscript(ast.Subscript(table, a), b) if self._is_a_table(table):
+                hint = (
+                    "This assigns to a copy: two pairs of brackets in a row never change a table."
+                )
+                whole, one, other = map(ast.unparse, (table, a, b))
+                for rows, column in ((one, other), (other, one)):
+                    yield LIKELY, hint, f"{whole}.loc[{rows}, {column}] = {value}"
+            case ast.Subscript(ast.Name(name), key) if self._loop:
+                hint = f"This replaces what `{name}` already holds for that key."
+                form = "{0}[{1}] = {0}.get({1}, 0) + {2}", "{0}.setdefault({1}, {2})"
+                yield from (
+                    (PLAUSIBLE, hint, f.format(name, ast.unparse(key), value)) for f in form
+                )
+            case ast.Name(name) if name in unused(self._definition, node):
+                yield LIKELY, f"`{name}` is set here, and never used.", f"self.{name} = {value}"
+
+    def _is_a_table(self, node: ast.expr) -> bool:
+        return "frame" in variables(self._definition, node).values()
+
+    def _augassign(self, node: ast.AugAssign) -> Iterator[Change]:
+        target, value = ast.unparse(node.target), ast.unparse(node.value)
+        for other in OPERATORS.get(type(node.op), []):
+            changed = ast.AugAssign(node.target, other(), node.value)
+            yield LIKELY, "Look at the operator on this line.", ast.unparse(changed)
+        yield LIKELY, f"Look at whether this should add to `{target}`.", f"{target} = {value}"
+        anew = ast.unparse(ast.BinOp(node.target, node.op, node.value))
+        hint = (
+            f"This changes `{target}` in place: it keeps its type, and its other names change too."
+        )
+        yield PLAUSIBLE, hint, f"{target} = {anew}"
+        hint = f"Look at whether this adds one item to `{target}`, or several."
+        yield PLAUSIBLE, hint, f"{target} += type({target})([{value}])"
+        yield PLAUSIBLE, "Look at which end this adds to.", f"{target} = ({value}) + {target}"
+
+    def _expr(self, node: ast.Expr) -> Iterator[Change]:
+        value, quote = node.value, quoted(self._definition, node.value)
+        match value:
+            case ast.Call(ast.Name("print" | "display"), [*shown]) if shown:
+                yield LIKELY, PRINTED, f"return {', '.join(map(ast.unparse, shown))}"
+                yield LIKELY, PRINTED, f"return {ast.unparse(shown[-1])}"
+                return
+            case ast.Compare(left, [ast.Eq()], [right]):
+                hint = "`==` compares, and assigns nothing."
+                yield LIKELY, hint, f"{ast.unparse(left)} = {ast.unparse(right)}"
+            case ast.Call(ast.Attribute(owner, "append"), [item]):
+                hint = "Look at which end this adds to."
+                yield POSSIBLE, hint, f"{ast.unparse(owner)}.insert(0, {ast.unparse(item)})"
+            case ast.Call(ast.Attribute(owner), keywords=options) if options:
+                rest = [k for k in options if k.arg != "inplace"]
+                hint = "`inplace=True` here changes a copy, or data that is not yours to change."
+                call = ast.unparse(ast.Call(value.func, value.args, rest))
+                if rest != options:
+                    yield LIKELY, hint, f"{ast.unparse(owner)} = {call}"
+        if self._definition.kind(value) != "none":
+            rank = LIKELY if node is self._block[-1] else PLAUSIBLE
+            yield rank, f"The result of `{quote}` is not returned.", f"return {self._text}"
+            owners = [ast.unparse(n) for n in ast.walk(value) if isinstance(n, ast.Subscript)]
+            for name in [*names_in(value), *owners]:
+                yield LIKELY, DISCARDED.format(quote), f"{name} = {self._text}"
+
+    def _return(self, node: ast.Return) -> Iterator[Change]:
+        match node.value:
+            case ast.Call(ast.Name("print"), [*_, shown]):
+                yield LIKELY, PRINTED, f"return {ast.unparse(shown)}"
+            case ast.Call(ast.Attribute(owner)) as call if self._definition.kind(call) == "none":
+                hint = GIVES_NONE.format(quoted(self._definition, call))
+                yield LIKELY, hint, f"{ast.unparse(call)}\0return {ast.unparse(owner)}"
+            case None:
+                for result in [*variables(self._definition, node), *self._context.results]:
+                    yield PLAUSIBLE, "This `return` gives None.", f"return {result}"
+        if self._loop:
+            hint = RETURN_IN_LOOP
+            yield from ((PLAUSIBLE, hint, leave) for leave in ("continue", "break"))
+
+    def _break(self, node: ast.Break | ast.Continue) -> Iterator[Change]:
+        other = "continue" if isinstance(node, ast.Break) else "break"
+        yield LIKELY, "Look at whether this should end the loop, or only this round of it.", other
+
+    _continue = _break
+
+    def _if(self, node: ast.If) -> Iterator[Change]:
+        text = self._text
+        if text.startswith("elif"):
+            hint = "This is tested only when the conditions above it are false."
+            yield PLAUSIBLE, hint, text.removeprefix("el")
+            return
+        if self._place and isinstance(self._block[self._place - 1], ast.If):
+            yield PLAUSIBLE, "This is tested even when the `if` above it was true.", f"el{text}"
+        if not node.orelse:
+            yield POSSIBLE, "Look at whether doing this once is enough.", f"while{text[2:]}"
+            inner = f"\n{_indent(self._definition, node.body[0])}"
+            for a, b in self._compared(node.test):
+                hint = f"`{a}` is compared here, but is not brought up to date."
+                yield PLAUSIBLE, hint, f"{text}{inner}{a} = {b}"
+
+    def _while(self, node: ast.While) -> Iterator[Change]:
+        inner = f"\n{_indent(self._definition, node.body[0])}"
+        yield POSSIBLE, "Look at whether this should be repeated.", f"if{self._text[5:]}"
+        for name in names_in(node.test):
+            hint = f"Look at how `{name}` changes from one round of this loop to the next."
+            for step in ("+= 1", "-= 1") if name in variables(self._definition, node) else ():
+                yield PLAUSIBLE, hint, f"{self._text}{inner}{name} {step}"
+        for test in (n for n in ast.walk(node) if isinstance(n, ast.Compare | ast.Call)):
+            for a, b in self._compared(test):
+                hint = f"Look at how `{a}` changes from one round of this loop to the next."
+                yield REMOTE, hint, f"{self._text}{inner}{a} = {b}"
+
+    def _for(self, node: ast.For) -> Iterator[Change]:
+        if isinstance(node.iter, ast.Name):
+            start, end = (
+                n - self._definition.bounds(node)[0] for n in self._definition.bounds(node.iter)
+            )
+            hint = CHANGED_IN_LOOP.format(node.iter.id)
+            if self._definition.kind(node.iter) in ("list", "dict", "set"):
+                yield LIKELY, hint, f"{self._text[:start]}list({node.iter.id}){self._text[end:]}"
+
+    def _compared(self, test: ast.expr) -> Iterator[tuple[str, str]]:
+        """Each variable that a test compares, with what it is compared to."""
+        for node in ast.walk(test):
+            sides = [node.left, *node.comparators] if isinstance(node, ast.Compare) else []
+            sides = node.args if isinstance(node, ast.Call) and node is test else sides
+            for a, b in (sides, sides[::-1]) if len(sides) == 2 else ():
+                if isinstance(a, ast.Name) and not isinstance(b, ast.Constant):
+                    yield a.id, ast.unparse(b)
