@@ -27,6 +27,7 @@ dependencies:
   # feature-engine 1.9 warns on pandas 3.1.
   - pandas>=3,<3.1
   - pillow>=10
+  - platformdirs>=4
   - psutil>=6
   - pydantic>=2.7
   - pygments>=2.17

@@ -1,7 +1,5 @@
 """The `course` command. Each subcommand imports its work late, so that --help is instant."""
 
-import atexit
-import gc
 import sys
 
 import typer
@@ -24,6 +22,7 @@ from autograder.cli import (
     status,
     verify,
 )
+from autograder.cli.quick_start import start_quickly
 
 app = typer.Typer(
     help="The Geometry of Data: open the lessons, release homework, grade a class.",
@@ -55,9 +54,5 @@ app.command()(status.status)
 def _before_any(context: typer.Context) -> None:
     # A name or an arrow that the terminal's encoding lacks must not end the command.
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
-    # jsonschema spends two seconds importing this, if it can, for a format that no notebook uses.
     if context.invoked_subcommand != "lab":
-        sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
-        # Searching the libraries for garbage, as they load and at the exit, takes most of a second.
-        gc.set_threshold(50_000)
-        atexit.register(gc.freeze)
+        start_quickly()

@@ -1,5 +1,8 @@
 """Which installed libraries stand behind a homework: for regrading, a cluster and Gradescope."""
 
+import json
+import os
+import re
 import sys
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
@@ -9,6 +12,10 @@ from pathlib import Path
 
 from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
+from platformdirs import user_cache_path
+
+from autograder.checks.replacing import replacing
+from autograder.files.hashing import digest
 
 OURS = "geometry-of-data"
 ANY_LIBRARY = "*"
@@ -74,9 +81,19 @@ def versions_behind(modules: Iterable[str]) -> dict[str, str]:
 def _versions(modules: frozenset[str], installed: tuple[str, ...]) -> dict[str, str]:
     if ANY_LIBRARY in modules:
         return dict.fromkeys(installed, "")
+    ours = _libraries(installed).needs(OURS)
+    # Reading every library's metadata takes a fifth of a short command, so the answer is kept.
+    key = digest(sys.prefix, sys.version, sorted(modules), installed, list(map(str, ours)))
+    kept = user_cache_path(OURS) / "libraries" / key
+    with suppress(OSError, ValueError):
+        return json.loads(kept.read_bytes())
     libraries = _libraries(installed)
-    names = libraries.behind(modules, also=libraries.needs(OURS))
-    return {name: libraries.version(name) for name in names}
+    names = libraries.behind(modules, also=ours)
+    versions = {name: libraries.version(name) for name in names}
+    if all(re.search(r"-\d", name) for name in installed):  # or an upgrade might not change the key
+        with suppress(OSError), replacing(kept, f"{os.getpid()}.partial") as partial:
+            partial.write_text(json.dumps(versions))
+    return versions
 
 
 @cache
