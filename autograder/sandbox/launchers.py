@@ -8,6 +8,7 @@ import signal
 import socket
 import subprocess
 import sys
+import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import asdict, dataclass
@@ -22,6 +23,9 @@ from autograder.sandbox.confinement.unprivileged_user import User
 from autograder.sandbox.limits import MB, Limits
 from autograder.sandbox.processes import WarmParent, new_scratch_root, start_program
 from autograder.sandbox.worker.channel import Channel
+
+_SEARCH_EVERY = 0.2
+"""Seconds. Process ids come round again."""
 
 
 @dataclass(frozen=True)
@@ -138,7 +142,7 @@ class ConfinedLauncher(Launcher):
             if not self._parent.is_listening():
                 raise self._ended()
 
-        return WorkerProcess(pid, reader, writer, lambda: _group_members(pid), kill, release)
+        return WorkerProcess(pid, reader, writer, _Group(pid).members, kill, release)
 
     def close(self) -> None:
         self._parent.close()
@@ -175,10 +179,24 @@ def why_no_seccomp() -> str | None:
     return None
 
 
-def _group_members(group: int) -> list[psutil.Process]:
-    members = []
-    for pid in psutil.pids():
-        with suppress(OSError, psutil.Error):
-            if os.getpgid(pid) == group:
-                members.append(psutil.Process(pid))
-    return members
+class _Group:
+    """A process group. Finding its members takes a look at every process on the machine."""
+
+    def __init__(self, leader: int) -> None:
+        self._leader = leader
+        self._found: list[psutil.Process] = []
+        self._newest, self._searched_at = b"", 0.0
+
+    def members(self) -> list[psutil.Process]:
+        """A lone worker is still alone if no process has started anywhere since the last search."""
+        newest = b""
+        with suppress(OSError), open("/proc/sys/kernel/ns_last_pid", "rb", buffering=0) as file:
+            newest = file.read()
+        is_recent = time.monotonic() - self._searched_at < _SEARCH_EVERY
+        if not (newest and newest == self._newest and is_recent and len(self._found) == 1):
+            self._newest, self._searched_at, self._found = newest, time.monotonic(), []
+            for pid in psutil.pids():
+                with suppress(OSError, psutil.Error):
+                    if os.getpgid(pid) == self._leader:
+                        self._found.append(psutil.Process(pid))
+        return self._found

@@ -15,12 +15,13 @@ from typing import Any
 import psutil
 
 from autograder.sandbox.confinement.landlock_rules import restrict_files
-from autograder.sandbox.confinement.seccomp_filter import restrict_system_calls
+from autograder.sandbox.confinement.seccomp_filter import compiled_filter, restrict_system_calls
 from autograder.sandbox.confinement.seccomp_supervisor import FILE_CHANGES, SIGNALS, hold_calls
 from autograder.sandbox.confinement.unprivileged_user import User
 
 _PR_SET_PDEATHSIG, _PR_SET_DUMPABLE, _PR_SET_CHILD_SUBREAPER = 1, 4, 36
 _CAPABILITY_VERSION_3 = 0x20080522
+_GUARDED = (*SIGNALS, *FILE_CHANGES)
 _libc = ctypes.CDLL(None, use_errno=True)
 
 
@@ -46,15 +47,17 @@ def confine(
         _libc.prctl(_PR_SET_DUMPABLE, 1, 0, 0, 0)  # And hides its memory map from the watchdog.
     _drop_capabilities()
     # An unprivileged user owns no file outside the scratch folder, and no process but its own.
-    supervised = SIGNALS if user else (*SIGNALS, *FILE_CHANGES)
+    supervised = SIGNALS if user else _GUARDED
     with supervisor:
         if (listener := hold_calls(supervised)) is not None:
             socket.send_fds(supervisor, [b"."], [listener])
             os.close(listener)
-    restrict_system_calls((*SIGNALS, *FILE_CHANGES) if user or listener is not None else ())
+    restrict_system_calls(_GUARDED if user or listener is not None else ())
 
 
-def adopt_orphans() -> None:
+def become_a_parent() -> None:
+    """Adopt the workers' orphans, and compile their filter for them."""
+    compiled_filter(_GUARDED, None)
     _libc.prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
 
 

@@ -4,19 +4,22 @@ Landlock does not cover sockets, signals or changes of mode on every kernel. Cal
 matters are left to the supervisor.
 """
 
+import ctypes
 import errno
 import fcntl
 import os
 import socket
 import stat
 import termios
-from collections.abc import Collection
+from functools import cache
 
 import pyseccomp as seccomp
 
 from autograder.sandbox.confinement.seccomp_supervisor import FILE_CHANGES
 
-_PR_SET_NAME, _PR_GET_NAME = 15, 16
+_PR_SET_NAME, _PR_GET_NAME, _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS = 15, 16, 22, 38
+_SECCOMP_MODE_FILTER, _INSTRUCTION_BYTES = 2, 8
+_libc = ctypes.CDLL(None, use_errno=True)
 _CLONE_NEW_NAMESPACES = 0x7E020000
 _HARMLESS = """
     read write readv writev pread64 pwrite64 preadv pwritev preadv2 pwritev2 lseek close
@@ -38,8 +41,23 @@ _HARMLESS = """
 """
 
 
-def restrict_system_calls(guarded: Collection[str]) -> None:
+def restrict_system_calls(guarded: tuple[str, ...]) -> None:
     """`guarded` are the calls that something else keeps to safe targets."""
+    program = compiled_filter(guarded, None if guarded else os.getpid())
+    described = _Program(len(program) // _INSTRUCTION_BYTES, program)
+    if _libc.prctl(_PR_SET_NO_NEW_PRIVS, *map(ctypes.c_ulong, (1, 0, 0, 0))) or _libc.prctl(
+        _PR_SET_SECCOMP, ctypes.c_ulong(_SECCOMP_MODE_FILTER), ctypes.byref(described)
+    ):
+        raise OSError(ctypes.get_errno(), "cannot load the seccomp filter")
+
+
+class _Program(ctypes.Structure):
+    _fields_ = (("length", ctypes.c_ushort), ("instructions", ctypes.c_char_p))
+
+
+@cache
+def compiled_filter(guarded: tuple[str, ...], pid: int | None) -> bytes:
+    """A parent that calls this saves each of its forks the work."""
     calls = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
 
     def add(action: int, name: str, *conditions: seccomp.Arg) -> None:
@@ -57,9 +75,9 @@ def restrict_system_calls(guarded: Collection[str]) -> None:
         allow_when(name, flags, [0], mask=os.O_TRUNC)
         allow_when(name, flags, [os.O_WRONLY, os.O_RDWR], mask=os.O_ACCMODE)
     allow_when("clone", 0, [0], mask=_CLONE_NEW_NAMESPACES)
-    if not guarded:
-        allow_when("kill", 0, [os.getpid(), -os.getpid(), 0])
-        allow_when("tgkill", 0, [os.getpid()])
+    if pid:
+        allow_when("kill", 0, [pid, -pid, 0])
+        allow_when("tgkill", 0, [pid])
         for name in FILE_CHANGES:  # These seem to succeed, so that a file can still be copied.
             add(seccomp.ERRNO(0), name)
     for name, mode in (("mknod", 1), ("mknodat", 2)):
@@ -82,4 +100,7 @@ def restrict_system_calls(guarded: Collection[str]) -> None:
     add(seccomp.ERRNO(0), "fchownat")
     # A filter cannot see its flags. The C library falls back on clone.
     add(seccomp.ERRNO(errno.ENOSYS), "clone3")
-    calls.load()
+    with open(os.memfd_create("filter"), "w+b") as file:
+        calls.export_bpf(file)
+        file.seek(0)
+        return file.read()

@@ -43,5 +43,6 @@ def _as_png(figure: Any) -> bytes:
     picture = Image.fromarray(np.asarray(canvas.buffer_rgba()))
     kept = ink.intersection(ink.padded(_MARGIN_INCHES), figure.bbox_inches)
     left, bottom, right, top = (round(edge * figure.dpi) for edge in kept.extents)
-    picture.crop((left, picture.height - top, right, picture.height - bottom)).save(png, "png")
+    picture = picture.crop((left, picture.height - top, right, picture.height - bottom))
+    picture.save(png, "png", compress_level=3)  # a tenth larger than usual, in half the time
     return png.getvalue()

@@ -7,6 +7,7 @@ import gc
 import linecache
 import logging
 import os
+import re
 import subprocess
 import sys
 import traceback
@@ -27,6 +28,8 @@ from autograder.sandbox.worker.figures import FigureFormatter
 from autograder.sandbox.worker.refusals import Refusals
 from autograder.sandbox.worker.reported_failures import is_failed_suite
 from autograder.sandbox.worker.streams import Streams
+
+_MAY_BE_MAGIC = re.compile(r"[%!?]|(^|\f)\s*[,;/]")
 
 
 class _Messages(Session):
@@ -142,6 +145,23 @@ class GradingShell(zmqshell.ZMQInteractiveShell):
         if instructors and record.error and source.lstrip().startswith("%%"):
             record.error["line"] = None  # Line 1 stands for the whole cell, hidden tests and all.
         return record
+
+    def should_run_async(self, raw_cell: str, **given: Any) -> bool:
+        """Finding out takes a compilation, and is asked twice for each cell."""
+        code = given.get("transformed_cell") or raw_cell
+        return ("await" in code or "async" in code) and super().should_run_async(raw_cell, **given)
+
+    def init_magics(self) -> None:
+        super().init_magics()
+        # The kernel and the shell would each tokenize every cell, to look for magics.
+        manager: Any = self.input_transformer_manager
+        transform, usual = manager.do_token_transforms, list(manager.token_transformers)
+
+        def transform_if_needed(lines: list[str]) -> list[str]:
+            is_plain = not any(map(_MAY_BE_MAGIC.search, lines))
+            return lines if is_plain and manager.token_transformers == usual else transform(lines)
+
+        manager.do_token_transforms = transform_if_needed
 
     def _add_refusal(self, record: CellRecord) -> None:
         if not (refusal := self.refusals.first(record.last_words)):

@@ -43,7 +43,7 @@ def main() -> None:
         shell = prepare(settings["withheld"], settings["preload"])
         if threading.active_count() > 1:
             raise RuntimeError("a library started a thread, so forking is not safe")
-        confine.adopt_orphans()
+        confine.become_a_parent()
         tripwires.freeze()  # Otherwise a child's first collection would copy every page.
         gc.enable()
         with closing(_ForkServer(control, settings["confinement"], shell)) as server:
