@@ -27,6 +27,8 @@ from autograder.homework.load import assemble
 from autograder.homework.opened_files import noting_files
 from autograder.homework.solution_markers import marking_faults
 from autograder.homework.sources import header_and_footer, read_sources
+from autograder.sandbox.cores import usable_cores
+from autograder.sandbox.jobs import JobEnded, spread
 from autograder.sandbox.launchers import Launcher, why_no_sandbox
 from autograder.store.homework import Homework
 from autograder.store.secret import read_secret
@@ -66,14 +68,14 @@ def prove(
     ]
     if refusals:
         return Proof(assignment, refusals, notes)
-    basis = digest(basis_of(assignment, course.root, homework.path("source")), outside, sandbox)
-    if basis == passed_on:
+    source = homework.path("source")
+    assignment = replace(assignment, basis=basis_of(assignment, course.root, source, outside))
+    if (basis := digest(assignment.basis, sandbox)) == passed_on:
         return Proof(assignment, [], notes, basis)
     # Started first, so that it imports its libraries while the checks are drawn.
     with launching(homework, assignment, sandbox) as launcher:
         assignment = _with_released_checks(assignment)
-        faults = [fault for d in assignment.declared.values() for fault in faults_of(d)]
-        faults = [*_grade_solution_and_blank(assignment, launcher), *faults]
+        faults = _faults_on_every_core(assignment, launcher)
     if not faults:
         return Proof(assignment, [], notes, basis)
     # A plain nbgrader course could release this before, and may have its reasons.
@@ -116,12 +118,33 @@ def _with_released_checks(assignment: Assignment) -> Assignment:
         shown = visible[exercise.name]
         try:
             hidden = draw_check(exercise, assignment.seed, with_mistakes=False)
-            if not shown.reads:  # Grading shows a function's hidden failure by these.
-                draw_examples(exercise, with_mistakes=False)
         except Exception as error:
             raise CannotRun(f"A hidden input of {exercise.name} fails: {error!r}") from error
         declared[exercise.name] = Declared(exercise, shown, replace(hidden, banned=shown.banned))
     return replace(assignment, declared=declared)
+
+
+def _faults_on_every_core(assignment: Assignment, launcher: Launcher) -> list[str]:
+    if not assignment.declared:
+        return list(_grade_solution_and_blank(assignment, launcher))
+
+    def faults_in(name: str) -> list[str]:
+        if name not in assignment.declared:
+            return list(_grade_solution_and_blank(assignment, launcher))
+        declared = assignment.declared[name]
+        try:
+            if not declared.visible.reads:  # Grading shows a function's hidden failure by these.
+                draw_examples(declared.exercise, with_mistakes=False)
+        except Exception as error:
+            return [f"A hidden input of {name} fails: {error!r}"]
+        return list(faults_of(declared))
+
+    parts, faults = ["the notebook", *assignment.declared], []
+    found = dict(spread(faults_in, parts, usable_cores()))
+    for part in parts:
+        result = found[part]
+        faults += [f"Trying {part} crashed: {result}."] if isinstance(result, JobEnded) else result
+    return faults
 
 
 def _grade_solution_and_blank(assignment: Assignment, launcher: Launcher) -> Iterator[str]:

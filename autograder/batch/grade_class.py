@@ -15,8 +15,9 @@ from autograder.files.writing import write_whole
 from autograder.grading.assignment import Assignment
 from autograder.homework.current_release import Outdated
 from autograder.homework.hashes import libraries_digest
+from autograder.homework.kept_checks import with_checks
 from autograder.homework.launcher import start_launcher
-from autograder.homework.load import outline_assignment, with_checks
+from autograder.homework.load import outline_assignment
 from autograder.homework.outside_files import outside_files
 from autograder.lms.class_list import read_class_list
 from autograder.lms.import_download import follow_decisions
@@ -169,7 +170,7 @@ def _run(
     with closing(_start_runner(homework, assignment, options)) as runner:
         if not options.scheduler:  # There, a bar would stand in the way of news about workers.
             options.progress(0, len(students))
-        assignment = with_checks(assignment)
+        assignment = with_checks(homework.course.root, assignment, afresh=options.everything)
         state.outside_files = outside_files(homework)  # Only hidden inputs may call for some.
         setting = f"{assignment.basis} {options.sandbox}"
         if options.scheduler:  # Its machines may be others each time, and say nothing of this one.

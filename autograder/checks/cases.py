@@ -83,8 +83,12 @@ def draw_check(
     also_banned: tuple[str, ...] = (),
     sizes: tuple[int, ...] | None = None,
     with_mistakes: bool = True,
+    only: str | None = None,
 ) -> Check:
-    """Draw the cases that `seed` determines, and run the reference and the mistakes on them."""
+    """Draw the cases that `seed` determines, and run the reference and the mistakes on them.
+
+    Given the title of one group in `only`, the others are left empty.
+    """
     if not isinstance(exercise, Exercise):
         return exercise.draw(seed)
     is_secret = seed != VISIBLE_SEED and sizes is None
@@ -93,7 +97,9 @@ def draw_check(
         compare = Satisfies(compare.test)
 
     def draw_cases(kind: EdgeCase, usual: tuple[int, ...]) -> list[Case]:
-        cases = []
+        cases: list[Case] = []
+        if only not in (None, kind.title):
+            return cases
         for index, size in enumerate(BUDGET_SIZES if kind.budget else sizes or usual):
             digest = hashlib.sha256(f"{seed}/{exercise.name}/{kind.title}/{index}".encode())
             case = _draw_case(exercise, kind, np.random.default_rng(list(digest.digest())), size)
@@ -133,7 +139,10 @@ def each_case(check: Check) -> list[Check]:
 
 
 def draw_examples(
-    exercise: Exercise, also_banned: tuple[str, ...] = (), with_mistakes: bool = True
+    exercise: Exercise,
+    also_banned: tuple[str, ...] = (),
+    with_mistakes: bool = True,
+    only: str | None = None,
 ) -> Check:
     """Small cases, neither visible nor hidden, among which to find one that shows a failure."""
     return draw_check(
@@ -142,6 +151,7 @@ def draw_examples(
         also_banned=also_banned,
         sizes=EXAMPLE_SIZES,
         with_mistakes=with_mistakes,
+        only=only,
     )
 
 

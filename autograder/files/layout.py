@@ -6,6 +6,8 @@ from pathlib import Path
 CONFIG_FILE = "nbgrader_config.py"
 SETTINGS_FILE = "course.toml"
 SECRET_FILE = ".grading-secret"
+KEPT_CHECKS = f"{SECRET_FILE}-inputs"
+"""So named that what keeps the secret out of git keeps this folder out too."""
 LOCK_FILE = ".grading-lock"
 TIMESTAMP, EXCHANGE_SECRET = "timestamp.txt", "submission_secret.txt"
 """What nbgrader's exchange puts beside a submission."""

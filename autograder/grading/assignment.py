@@ -1,9 +1,9 @@
 """An assignment as the grader needs it: the instructor's cells, data files and checks."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from autograder.checks.cases import Check
+from autograder.checks.cases import Check, draw_examples
 from autograder.checks.exercise import Exercise
 from autograder.checks.running.master import Master, MasterCell
 from autograder.checks.running.source_code import worth_preloading
@@ -18,6 +18,15 @@ class Declared:
     exercise: Exercise
     visible: Check
     hidden: Check = field(repr=False)
+    _examples: dict[str, Check] = field(default_factory=dict, repr=False, compare=False)
+
+    def examples(self, title: str) -> Check:
+        """Small cases of one group, drawn when a submission first needs them."""
+        if title not in self._examples:
+            drawn = draw_examples(self.exercise, tuple(self.visible.banned), only=title)
+            groups = [group for group in drawn.groups if group.title == title]
+            self._examples[title] = replace(drawn, groups=groups)
+        return self._examples[title]
 
 
 @dataclass(frozen=True)

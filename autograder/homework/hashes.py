@@ -25,8 +25,11 @@ from autograder.sandbox.limits import MB
 _LARGEST_TEXT = 64 * MB
 
 
-def basis_of(assignment: Assignment, root: Path, source: Path) -> str:
-    """All that a score depends on, other than the work: tests, data, limits, code, libraries."""
+def basis_of(assignment: Assignment, root: Path, source: Path, outside: str = "") -> str:
+    """All that a score depends on, other than the work: tests, data, limits, code, libraries.
+
+    `outside` is a hash of the files that the checks read elsewhere.
+    """
     texts = [text for cell in assignment.code_cells for text in (cell.source, cell.solution)]
     own = beside_notebooks(source)
     # Students' code can tell one line end from another in a data file, and what it may execute.
@@ -40,6 +43,7 @@ def basis_of(assignment: Assignment, root: Path, source: Path) -> str:
         (data, sorted(assignment.editable_files)),
         shared_digest(assignment.shared_folders, root),
         (assignment.limits, assignment.ignored_stderr, assignment.seed),
+        outside,
     )
 
 

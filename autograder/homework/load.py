@@ -23,7 +23,6 @@ from autograder.checks.running.master import (
     role_of,
 )
 from autograder.files.errors import CannotRun
-from autograder.files.hashing import digest
 from autograder.files.layout import SECRET_FILE
 from autograder.grading.assignment import Assignment
 from autograder.homework.autograde_steps import ignored_stderr, require_known_steps
@@ -31,11 +30,11 @@ from autograder.homework.current_release import Outdated, require_current
 from autograder.homework.declarations import (
     find_declarations,
     load_exercises,
-    with_hidden_checks,
     withheld_functions,
 )
 from autograder.homework.generated_cells import CLOSING_ID, LOADER_IMPORT
 from autograder.homework.hashes import basis_of
+from autograder.homework.kept_checks import with_checks
 from autograder.homework.leftovers import without_leftovers
 from autograder.homework.outside_files import outside_digest
 from autograder.homework.sources import (
@@ -62,7 +61,7 @@ _SCORED_HOMEWORK = (
 
 
 def load_assignment(homework: Homework) -> Assignment:
-    return with_checks(outline_assignment(homework))
+    return with_checks(homework.course.root, outline_assignment(homework))
 
 
 def outline_assignment(homework: Homework) -> Assignment:
@@ -80,8 +79,7 @@ def outline_assignment(homework: Homework) -> Assignment:
             "Put back your copy, or to accept new inputs copy one from a new course folder."
         )
     assignment = assemble(homework, masters, exercises, secret)
-    basis = digest(basis_of(assignment, course.root, source), outside)
-    return replace(assignment, basis=basis)
+    return replace(assignment, basis=basis_of(assignment, course.root, source, outside))
 
 
 def assemble(
@@ -102,10 +100,6 @@ def assemble(
         withheld=withheld_functions(exercises),
         linked_folders=linked_folders(course, homework.path("source")),
     )
-
-
-def with_checks(assignment: Assignment) -> Assignment:
-    return replace(assignment, declared=with_hidden_checks(assignment.exercises, assignment.seed))
 
 
 def read_masters(

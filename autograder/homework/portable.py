@@ -1,17 +1,17 @@
 """A homework and a submission in portable form, for a cluster's workers and for Gradescope."""
 
 import os
-import pickle
 import stat
 import sys
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from autograder.checks.declaring import Cell
-from autograder.grading.assignment import Assignment, Declared
+from autograder.grading.assignment import Assignment
 from autograder.grading.handed_in.folder import HandedIn
 from autograder.homework.course_code import beside_notebooks, packages_in, shared_code
 from autograder.homework.declarations import load_exercises
+from autograder.homework.kept_checks import pickled_checks, unpickled_checks
 from autograder.homework.notebook_solutions import code_cells
 from autograder.sandbox.limits import Limits
 from autograder.sandbox.scratch import with_mode, write_files
@@ -48,7 +48,7 @@ def pack_homework(assignment: Assignment, root: Path, source: Path) -> Parcel:
         place.as_posix(),
         {n.as_posix(): with_mode(f.read_bytes(), f.stat().st_mode) for n, f in paths.items()},
         list(assignment.files),
-        pickle.dumps({name: (d.visible, d.hidden) for name, d in assignment.declared.items()}),
+        pickled_checks(assignment),
         code_cells(source),
     )
 
@@ -59,13 +59,12 @@ def unpack_homework(parcel: Parcel, root: Path) -> Assignment:
     os.chdir(root)
     sys.path.append(str(root))
     source = root / parcel.source
-    exercises, checks = load_exercises(source, parcel.cells), pickle.loads(parcel.checks)
-    return replace(
+    assignment = replace(
         parcel.outline,
         files={name: source / name for name in parcel.data_files},
-        exercises=exercises,
-        declared={e.name: Declared(e, *checks[e.name]) for e in exercises},
+        exercises=load_exercises(source, parcel.cells),
     )
+    return replace(assignment, declared=unpickled_checks(assignment, parcel.checks))
 
 
 def modules_imported(parcel: Parcel) -> set[str]:

@@ -14,7 +14,7 @@ from sqlalchemy import make_url
 from traitlets.config import Config
 
 from autograder.files.errors import CannotRun
-from autograder.files.layout import LOCK_FILE, SECRET_FILE
+from autograder.files.layout import KEPT_CHECKS, LOCK_FILE, SECRET_FILE
 from autograder.files.litter import CHECKPOINTS
 from autograder.store.configuration import find_course, gradebook_url
 from autograder.store.gradebook.opening import open_gradebook
@@ -91,7 +91,8 @@ class Course:
         """The files and folders that commands write."""
         steps = ("release", "submitted", "autograded", "feedback")
         names = [getattr(self.directories, f"{step}_directory") for step in steps]
-        paths = [self.root / n for n in (*names, "reports", "attempts", LOCK_FILE, SECRET_FILE)]
+        names += ["reports", "attempts", LOCK_FILE, SECRET_FILE, KEPT_CHECKS]
+        paths = [self.root / name for name in names]
         return [path.resolve() for path in (*paths, *self.gradebook_files())]
 
     def gradebook_files(self) -> list[Path]:
