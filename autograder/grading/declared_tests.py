@@ -11,7 +11,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from autograder.checks.cases import Check, draw_examples
+from autograder.checks.cases import Check
 from autograder.checks.explain.explainer import Known, can_be_examined, explained
 from autograder.checks.judge import Caller, Judgement, judge
 from autograder.checks.running.visible_tests import END, VisibleTests
@@ -129,16 +129,12 @@ class DeclaredTests(VisibleTests[Session]):
         self, declared: Declared, problems: list[Problem]
     ) -> Iterator[tuple[str, Problem]]:
         """Look among small inputs, drawn for the purpose, for one that shows a hidden failure."""
-        check = draw_examples(declared.exercise, also_banned=tuple(declared.visible.banned))
-        place = self._best_at[check.name]
+        place = self._best_at[name := declared.visible.name]
         with self._session.rewound(place, aside=self._aside) as session:
             for title in (problem.group for problem in problems):
-                others = {group.title for group in check.groups} - {title}
-                found = self._judge(session, _without(check, others), place)
+                found = self._judge(session, declared.examples(title), place)
                 if found.problems and not session.stops.given_up:
-                    known = replace(
-                        self._known(check.name), also_passes=declared.visible.groups[0].cases
-                    )
+                    known = replace(self._known(name), also_passes=declared.visible.groups[0].cases)
                     found = explained(found, partial(session.call, place), known)
                     yield title, replace(found.problems[0], group=title)
 
