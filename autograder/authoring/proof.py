@@ -12,6 +12,7 @@ from autograder.checks.cases import Check, draw_check, draw_examples
 from autograder.checks.packing import unpack
 from autograder.files.errors import CannotRun
 from autograder.files.hashing import digest
+from autograder.files.text import some
 from autograder.grading.assignment import Assignment, Declared
 from autograder.grading.instructor_solution import (
     advice_on,
@@ -20,7 +21,8 @@ from autograder.grading.instructor_solution import (
     left_to_students,
 )
 from autograder.grading.result import GradedCell
-from autograder.homework.generated_cells import packed_checks
+from autograder.homework.declarations import visible_checks
+from autograder.homework.generated_cells import is_exam, packed_checks
 from autograder.homework.hashes import basis_of
 from autograder.homework.launcher import start_launcher
 from autograder.homework.load import assemble
@@ -59,6 +61,7 @@ def prove(
     assignment = assemble(homework, staged.masters, staged.exercises, secret or _STAND_IN_SECRET)
     notes = [
         *_missing_lessons(homework, assignment),
+        *_open_answers(assignment),
         *map(advice_on_link, assignment.linked_folders),
     ]
     refusals = [
@@ -91,6 +94,12 @@ def launching(homework: Homework, assignment: Assignment, sandbox: bool) -> Iter
         yield launcher
 
 
+def _open_answers(assignment: Assignment) -> Iterator[str]:
+    names = [exercise.name for exercise in assignment.exercises if exercise.in_library]
+    if names and is_exam(assignment.notebooks):
+        yield f"This is an exam, but students can read {some(names)} in their kit's course_lib."
+
+
 def _missing_lessons(homework: Homework, assignment: Assignment) -> Iterator[str]:
     lectures = homework.course.root / "lectures"
     for exercise in assignment.exercises if lectures.is_dir() else ():
@@ -113,6 +122,8 @@ def _with_released_checks(assignment: Assignment) -> Assignment:
                 f"Students could not load the checks of {assignment.name} ({error}). "
                 "Use only the comparisons of autograder.checks."
             ) from None
+    if is_exam(assignment.notebooks):  # Those have no answers to prove.
+        visible = {check.name: check for check in visible_checks(assignment.exercises)}
     declared = {}
     for exercise in assignment.exercises:
         shown = visible[exercise.name]

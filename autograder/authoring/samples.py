@@ -11,8 +11,8 @@ import nbformat
 from autograder.checks import Exercise
 from autograder.checks.exercise import Function, answer_cell_of
 from autograder.checks.kinds.question import AnswerCell, Question
+from autograder.checks.running.source_code import statements
 from autograder.files.layout import DECLARATIONS
-from autograder.files.source_code import statements
 from autograder.grading.assignment import Master
 from autograder.homework.declarations import names_beside
 from autograder.homework.sources import read_notebook

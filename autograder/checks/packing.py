@@ -16,6 +16,7 @@ from autograder.checks import (
     compare,
     compare_directions,
     compare_tables,
+    exam,
     own_tests,
     transformers,
 )
@@ -33,6 +34,7 @@ _COMPARISONS = {
         compare,
         compare_directions,
         compare_tables,
+        exam,
         marking,
         own_tests,
         shows,

@@ -98,7 +98,7 @@ def inputs_digest(homework: Homework, sources: dict[str, NotebookNode]) -> str:
         {path: _is_program(file) for path, file in data_files(course, folder).items()},
         code_digest(course.root, files, code, importers=own + steps_code),
         shared_digest(homework.settings.shared_folders, course.root),
-        settings,
+        (settings, homework.settings.exam),
     )
 
 

@@ -21,7 +21,7 @@ from sqlalchemy import create_engine
 
 from autograder.files.errors import CannotRun
 from autograder.files.litter import files_in
-from autograder.homework.generated_cells import SCREENED_LATER
+from autograder.homework.generated_cells import EXAM, SCREENED_LATER
 from autograder.homework.leftovers import clear_leftovers
 from autograder.homework.lesson_credit import is_lesson
 from autograder.homework.sources import (
@@ -100,7 +100,8 @@ class _Generate(GenerateAssignment):
             shutil.copy(file, self._folder / path)
 
     def init_single_notebook_resources(self, notebook_filename: str) -> dict[str, Any]:
-        return super().init_single_notebook_resources(notebook_filename) | {SCREENED_LATER: True}
+        ours = {SCREENED_LATER: True, EXAM: self._homework.settings.exam}
+        return super().init_single_notebook_resources(notebook_filename) | ours
 
     def convert_single_notebook(self, notebook_filename: str) -> None:
         try:

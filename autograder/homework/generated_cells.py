@@ -9,6 +9,13 @@ CLOSING_ID = "sum_up"
 LOADER_IMPORT = "from autograder.checks import check, hint, load_checks"
 SCREENED_LATER = "screened_later"
 """In the resources where the caller looks for leaks itself, and lists them all."""
+EXAM = "exam"
+"""In those resources, whether it is one. In the metadata of the released loader, that it was."""
+
+
+def is_exam(masters: list[Master]) -> bool:
+    cells = (cell for master in masters for cell in master.cells)
+    return any(cell.grade_id == LOADER_ID and cell.metadata.get(EXAM) for cell in cells)
 
 
 def packed_checks(master: Master) -> str:

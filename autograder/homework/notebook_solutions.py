@@ -14,8 +14,8 @@ from typing import Any
 
 from autograder.checks.declaring import Cell
 from autograder.checks.exercise import Function
+from autograder.checks.running.source_code import Names, names_in, statements
 from autograder.files.layout import DECLARATIONS
-from autograder.files.source_code import Names, names_in, statements
 
 _Statement = tuple[ast.stmt, Names]
 

@@ -13,6 +13,7 @@ from nbgrader.preprocessors import NbGraderPreprocessor
 from nbgrader.utils import find_all_files, is_solution
 
 from autograder.checks.cases import Check
+from autograder.checks.exam import for_an_exam
 from autograder.checks.packing import pack
 from autograder.checks.raising import error_names
 from autograder.checks.running.master import LOADER_ID, check_cell_id
@@ -22,6 +23,7 @@ from autograder.files.layout import CONFIG_FILE, DECLARATIONS
 from autograder.homework.declarations import load_exercises, visible_checks
 from autograder.homework.generated_cells import (
     CLOSING_ID,
+    EXAM,
     LOADER_IMPORT,
     SCREENED_LATER,
 )
@@ -34,6 +36,7 @@ from autograder.homework.sources import (
     read_notebook,
 )
 from autograder.store.course import Course
+from autograder.store.settings import read_settings
 
 
 class WriteCheckCells(NbGraderPreprocessor):
@@ -50,7 +53,8 @@ class WriteCheckCells(NbGraderPreprocessor):
         if exercises:
             _require_ignored(CourseDirectory(config=self.config).ignore)
         if not resources.get(SCREENED_LATER):
-            _require_no_leak(Course(self.config, Path.cwd()), folder)  # nbgrader is in the root.
+            _require_no_leak(course := Course(self.config, Path.cwd()), folder)  # It is the root.
+            resources[EXAM] = read_settings(course, resources["nbgrader"]["assignment"]).exam
             if self.parent and not self._has_added_last_step:  # Only now are all others listed.
                 self.parent.register_preprocessor(clear_leftovers)
                 self._has_added_last_step = True
@@ -63,10 +67,12 @@ class WriteCheckCells(NbGraderPreprocessor):
                 if not answered.issuperset(check.foundations):
                     raise CannotRun(f"{check.name} must follow the exercises that it builds on.")
                 answered.add(check.name)
-                cells.append(_locked(check_cell_id(check.name), _test_text(check), check.points))
+                text = _test_text(check, resources[EXAM])
+                cells.append(_locked(check_cell_id(check.name), text, check.points))
         if answered:
             first_code = next(i for i, cell in enumerate(cells) if cell.cell_type == "code")
-            cells.insert(first_code, _loader([c for c in checks.values() if c.name in answered]))
+            own = [check for check in checks.values() if check.name in answered]
+            cells.insert(first_code, _loader(own, resources[EXAM]))
             nb.cells = [*cells, _closing(resources["nbgrader"]["notebook"])]
         return nb, resources
 
@@ -90,13 +96,15 @@ def _require_ignored(patterns: list[str]) -> None:
             )
 
 
-def _loader(checks: list[Check]) -> NotebookNode:
+def _loader(checks: list[Check], is_exam: bool) -> NotebookNode:
+    checks = list(map(for_an_exam, checks)) if is_exam else checks
     text = (
         "# Run this cell once to load the checks. There is nothing to read or edit in it.\n"
         f'{LOADER_IMPORT}\n\nload_checks("""\n{pack(checks)}\n""")'
     )
     cell = _locked(LOADER_ID, text)
     cell.metadata.update(jupyter={"source_hidden": True}, cellView="form")
+    cell.metadata.update({EXAM: True} if is_exam else {})
     return cell
 
 
@@ -110,7 +118,7 @@ def _closing(notebook: str) -> NotebookNode:
     return new_code_cell(text, id=CLOSING_ID, metadata={"editable": False, "deletable": False})
 
 
-def _test_text(check: Check) -> str:
+def _test_text(check: Check, is_exam: bool) -> str:
     points = f"{check.points:g} point{'' if check.points == 1 else 's'}"
     lines = [f"# {points}, for these inputs and hidden ones of the same kinds."]
     if check.reads:
@@ -129,6 +137,8 @@ def _test_text(check: Check) -> str:
         lines.append(f"# May not call: {', '.join(check.banned)}.")
     if not check.may_change_inputs:
         lines.append("# Must leave its inputs unchanged.")
+    if is_exam:
+        lines.append("# This is an exam: the check says only whether your answer is well formed.")
     # Imported here, so that a student's own variable named `check` does no harm.
     return "\n".join([*lines, "from autograder.checks import check", "", f'check("{check.name}")'])
 

@@ -10,8 +10,8 @@ from autograder.checks.calling import Call, Outcome
 from autograder.checks.cases import Case, Check
 from autograder.checks.compare import difference
 from autograder.checks.judge import call_for, complaint, judge
+from autograder.checks.running.source_code import bound_names
 from autograder.files.errors import NeedsAttention
-from autograder.files.source_code import bound_names
 from autograder.grading.assignment import Assignment, Master, MasterCell
 from autograder.grading.plain_tests import score_test_cell
 from autograder.sandbox.launchers import Launcher

@@ -2,8 +2,10 @@
 
 from dataclasses import replace
 
+from autograder.checks.exam import for_an_exam
 from autograder.checks.running.master import MasterCell
 from autograder.grading.assignment import Assignment
+from autograder.homework.generated_cells import is_exam
 
 
 def visible_part(assignment: Assignment, seconds: float) -> Assignment:
@@ -12,8 +14,11 @@ def visible_part(assignment: Assignment, seconds: float) -> Assignment:
         replace(master, cells=list(map(_as_released, master.cells)))
         for master in assignment.notebooks
     ]
+    as_shown = for_an_exam if is_exam(assignment.notebooks) else lambda check: check
     declared = {
-        name: replace(checks, hidden=replace(checks.visible, groups=[]))
+        name: replace(
+            checks, visible=as_shown(checks.visible), hidden=replace(checks.visible, groups=[])
+        )
         for name, checks in assignment.declared.items()
     }
     allowed = min(seconds, assignment.limits.submission_seconds)

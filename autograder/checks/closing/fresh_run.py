@@ -54,7 +54,7 @@ class _Session:
         self.mishaps: list[Mishap] = []
         self._shell, self._plan = shell, plan
         self._snapshots = Snapshots(shell.user_ns)
-        self._snapshots.answers = list(notebook.loaded_checks())
+        self._snapshots.answers = [n for n, c in notebook.loaded_checks().items() if not c.reads]
         self._steps = (scratch / STEP).open("wb", buffering=0)
         self._overdue = (scratch / OVERDUE).open("wb")
 

@@ -37,18 +37,24 @@ class Summary:
 
     @property
     def score(self) -> float:
-        return round(sum(verdict.score for verdict in self.verdicts), 9)
+        return round(sum(verdict.score for verdict in self.verdicts if not verdict.sealed), 9)
 
     @property
     def points(self) -> float:
-        return round(sum(verdict.points for verdict in self.verdicts), 9)
+        return round(sum(verdict.points for verdict in self.verdicts if not verdict.sealed), 9)
+
+    @property
+    def undecided(self) -> float:
+        """The points of the answers that are well formed, and that only grading can judge."""
+        return round(sum(verdict.points for verdict in self.verdicts if verdict.sealed), 9)
 
     @property
     def minutes_since_saving(self) -> int:
         return int(max(0, time.time() - self.saved.path.stat().st_mtime) // 60) if self.saved else 0
 
     def __repr__(self) -> str:
-        return f"{self.score:g} / {self.points:g} on the visible checks of {self.name}"
+        more = f", and {self.undecided:g} more to be decided" if self.undecided else ""
+        return f"{self.score:g} / {self.points:g} on the visible checks of {self.name}{more}"
 
     def _repr_html_(self) -> str:
         return templates().get_template("summary.html").render(summary=self)
