@@ -11,9 +11,9 @@ import numpy as np
 
 from autograder.checks import declaring, draw
 from autograder.checks.changes import Change, parse_feedback
-from autograder.checks.compare import Comparison
-from autograder.checks.own_tests import Satisfies
-from autograder.checks.transformers import Transformer
+from autograder.checks.compare import Comparison, difference
+from autograder.checks.own_tests import Satisfies, one_of_many
+from autograder.checks.transformers import Transformer, result_of
 
 Function = Callable[..., Any]
 Inputs = Callable[[np.random.Generator, int], Any]
@@ -165,6 +165,15 @@ class Exercise:
         """Decorate a right solution unlike the reference, which must get full marks."""
         self.other_solutions.append(function)
         return function
+
+    def exposes(self, mistake: str, *arguments: Any) -> bool:
+        """Whether a named mistake goes wrong on these arguments. It is for `draw.assume`."""
+        if not (found := [known for known in self.mistakes if known.name == mistake]):
+            raise self._slip(f"it has no mistake named {mistake}")
+        with np.errstate(all="ignore"):
+            right, wrong = (result_of(f, arguments) for f in (self.reference, found[0].function))
+        expected = one_of_many(right, arguments) if isinstance(self.compare, Satisfies) else right
+        return bool(difference(self.compare, expected, wrong))
 
     def _slip(self, remedy: str) -> ValueError:
         return ValueError(f"{self.name}: {remedy}")

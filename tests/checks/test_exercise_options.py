@@ -181,6 +181,13 @@ def test_a_budget_passes_whole_arrays_and_fails_loops():
         assert "too slow" in found.problems[0].message
 
 
+def test_an_input_can_be_drawn_to_expose_a_mistake():
+    exercise = Exercise(mean, draw.numbers, Numbers())
+    exercise.feedback("median: x.mean() => np.median(x)\n    This is the median.")
+    assert exercise.exposes("median", np.array([0, 1, 5]))
+    assert not exercise.exposes("median", np.array([0, 1, 2]))
+
+
 def test_hidden_inputs_are_drawn_for_the_secret_alone():
     exercise = Exercise(mean, draw.numbers, Numbers(), hidden_inputs=lambda *_: np.array([0.123]))
 
