@@ -1,20 +1,5 @@
-"""The exercises of hw2_kmeans, in the notebook's order. This package is never released."""
+"""The exercises of hw2_kmeans. This package is never released."""
 
-from .applied import FARTHEST_FIRST, OUTLIERS, REPRESENTATIVES
-from .lloyd import LLOYD
-from .merging import CHEAPEST_MERGE
-from .spread import CENTROID, VARIANCE
-from .steps import ASSIGN, COST, UPDATE
+from autograder.checks import every_exercise
 
-EXERCISES = [
-    CENTROID,
-    VARIANCE,
-    ASSIGN,
-    UPDATE,
-    COST,
-    LLOYD,
-    REPRESENTATIVES,
-    OUTLIERS,
-    FARTHEST_FIRST,
-    CHEAPEST_MERGE,
-]
+every_exercise(banned=["sklearn", "scipy.cluster"], lesson="03_kmeans")

@@ -1,27 +1,16 @@
-"""representatives, outliers and farthest_first. Their answers are not in course_lib."""
+"""The exercises whose answers are not in course_lib."""
 
+from itertools import combinations
 from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
-from autograder.checks import EdgeCase, Exercise, Rows, RowSet
+from autograder.checks import Exercise, Partition, Rows, RowSet, draw
 from course_lib.arrays import FloatArray, IntArray
-from course_lib.clustering import assign, squared_distances
+from course_lib.clustering import assign, centroid, squared_distances
 
-from .inputs import (
-    BANNED,
-    PointsAndCenters,
-    clear_winner,
-    draw_until,
-    mirror_images,
-    points_and_centers,
-    scatter,
-    with_idle_center,
-)
-from .steps import COST
-
-OutlierInputs = tuple[FloatArray, FloatArray, float]
+from .lloyd import COST, UPDATE, VARIANCE, Start, mirror_images, with_idle_center
 
 
 def own_distances(X: FloatArray, centers: FloatArray) -> tuple[IntArray, FloatArray]:
@@ -30,67 +19,38 @@ def own_distances(X: FloatArray, centers: FloatArray) -> tuple[IntArray, FloatAr
     return labels, np.linalg.norm(X - centers[labels], axis=1)
 
 
-def representatives(X: FloatArray, centers: FloatArray) -> list[int]:
-    labels, distances = own_distances(X, centers)
-    clusters = [np.flatnonzero(labels == j) for j in range(len(centers))]
-    return [int(rows[distances[rows].argmin()]) if len(rows) else -1 for rows in clusters]
-
-
-def clear_representatives(rng: Generator, size: int) -> PointsAndCenters:
+@draw.retrying
+def clear_representatives(rng: Generator, size: int) -> Start:
     """At even sizes, some centre's nearest point belongs to another cluster."""
-
-    def suits(drawn: PointsAndCenters) -> bool:
-        labels, distances = own_distances(*drawn)
-        nearest = squared_distances(*drawn).argmin(axis=0).tolist()
-        return all(clear_winner(distances[labels == j]) for j in set(labels)) and (
-            size % 2 == 1 or nearest != representatives(*drawn)
-        )
-
-    return draw_until(lambda: points_and_centers(rng, size), suits)
-
-
-def tied_points(rng: Generator, size: int) -> PointsAndCenters:
-    middle, pair = mirror_images(rng, size)
-    return rng.permutation(np.vstack([pair, middle + 7, middle + 30])), np.array(
-        [middle, middle + 28]
-    )
-
-
-REPRESENTATIVES = Exercise(
-    representatives,
-    clear_representatives,
-    Rows(),
-    points=3,
-    edge_cases=[
-        EdgeCase(
-            "a center with no points",
-            lambda rng, size: with_idle_center(rng, *clear_representatives(rng, size)),
-            points=0.5,
-        ),
-        EdgeCase("two points equally near their center", tied_points, points=0.25),
-    ],
-    banned=BANNED,
-    builds_on=[COST],
-    hints=[
-        "`np.flatnonzero(labels == j)` gives the row numbers of cluster j.",
-        "`argmin` over a cluster gives a position within it. Look that up among its row numbers.",
-    ],
-    lesson="03_kmeans",
-)
-
-
-@REPRESENTATIVES.mistake("These are positions within each cluster. We want row numbers of `X`.")
-def position_in_cluster(X: FloatArray, centers: FloatArray) -> Any:
+    X, centers = draw.points_and_centers(rng, size)
     labels, distances = own_distances(X, centers)
-    return [distances[labels == j].argmin() if j in labels else -1 for j in range(len(centers))]
+    draw.assume(all(draw.clear_least(distances[labels == j]) for j in set(labels)))
+    nearest = squared_distances(X, centers).argmin(axis=0)
+    draw.assume(size % 2 or (labels[nearest] != range(len(centers))).any())
+    return X, centers
 
 
-@REPRESENTATIVES.mistake(
-    "This takes the nearest of all points, which may belong to another cluster. "
-    "Look only among the centre's own."
-)
-def nearest_of_all(X: FloatArray, centers: FloatArray) -> Any:
-    return ((X[:, None] - centers) ** 2).sum(axis=2).argmin(axis=0)
+REPRESENTATIVES = Exercise("representatives", clear_representatives, Rows(), 3, builds_on=[COST])
+REPRESENTATIVES.feedback("""
+    hint: `np.flatnonzero(labels == j)` gives the row numbers of cluster j.
+    hint: `argmin` over a cluster gives a position within it. Look that up among its row numbers.
+    position_in_cluster: rows[squares.argmin()] => squares.argmin()
+        These are positions within each cluster. We want row numbers of `X`.
+    nearest_of_all: np.flatnonzero(labels == j) => np.arange(len(X))
+        This takes the nearest of all points, which may belong to another cluster. Look only among
+        the centre's own.
+""")
+
+
+@REPRESENTATIVES.edge_case("a center with no points", points=0.5)
+def idle_center(rng: Generator, size: int) -> Start:
+    return with_idle_center(rng, *clear_representatives(rng, size))
+
+
+@REPRESENTATIVES.edge_case("two points equally near their center", points=0.25)
+def tied_points(rng: Generator, size: int) -> Start:
+    middle, pair = mirror_images(rng, size)
+    return rng.permutation([*pair, middle + 7, middle + 30]), np.array([middle, middle + 28])
 
 
 @REPRESENTATIVES.also_right
@@ -103,76 +63,35 @@ def representatives_by_sorting(data: FloatArray, means: FloatArray) -> Any:
     return tuple(best.get(j, -1) for j in range(len(means)))
 
 
-def distances_and_radii(X: FloatArray, centers: FloatArray) -> tuple[FloatArray, FloatArray]:
-    """For each point, its distance to its centre and its cluster's radius."""
+def some_outliers(rng: Generator, size: int) -> tuple[FloatArray, FloatArray, float]:
+    (X, centers), factor = draw.points_and_centers(rng, size), rng.choice([1.1, 1.2, 1.25, 1.5])
     labels, distances = own_distances(X, centers)
-    return distances, np.array([np.sqrt(np.mean(distances[labels == j] ** 2)) for j in labels])
+    limits = factor * np.sqrt([np.mean(distances[labels == j] ** 2) for j in labels])
+    draw.assume((distances > limits).any() and (abs(distances - limits) > 1e-3 * limits).all())
+    return X, centers, factor
 
 
-def outliers(X: FloatArray, centers: FloatArray, factor: float) -> IntArray:
-    distances, radii = distances_and_radii(X, centers)
-    return np.flatnonzero(distances > factor * radii)
+OUTLIERS = Exercise("outliers", some_outliers, RowSet(), points=4, builds_on=[COST])
+OUTLIERS.edge_case("no outliers", lambda rng, n: (*draw.points_and_centers(rng, n), 10.0), 0.5)
+OUTLIERS.feedback("""
+    hint: First find each point's distance to its own centre. Then take one cluster at a time.
+    hint: A cluster's radius is `np.sqrt(np.mean(d ** 2))`, where `d` holds its points' distances.
+    one_radius_for_all: distances[labels == j] => distances
+        This uses one radius for all. A tight cluster has a smaller one of its own.
+    factor_not_squared: factor * np.sqrt => factor**0.5 * np.sqrt
+        This multiplies the squared radius by `factor`. Then it must be squared too.
+    mean_distance: np.sqrt(np.mean(distances[labels == j] ** 2)) => distances[labels == j].mean()
+        This takes the mean distance for the radius. Square, average, take the root.
+    not_strict: distances > limits => distances >= limits
+        A point on its centre is no outlier, even at radius 0. Is there a `>=`?
+""")
 
 
-def some_outliers(rng: Generator, size: int) -> OutlierInputs:
-    def suits(drawn: OutlierInputs) -> bool:
-        distances, radii = distances_and_radii(*drawn[:2])
-        limits = drawn[2] * radii
-        return bool((distances > limits).any() and (abs(distances - limits) > 1e-3 * limits).all())
-
-    factors = [1.1, 1.2, 1.25, 1.5]
-    return draw_until(lambda: (*points_and_centers(rng, size), rng.choice(factors)), suits)
-
-
-def point_on_its_center(rng: Generator, size: int) -> OutlierInputs:
+@OUTLIERS.edge_case("a cluster of one point, which lies on its center", points=0.5)
+def point_on_its_center(rng: Generator, size: int) -> tuple[FloatArray, FloatArray, float]:
     X, centers, factor = some_outliers(rng, size)
     lonely = np.ceil(5 * np.abs(np.vstack([X, centers])).max()) * np.ones(X.shape[1])
     return np.vstack([lonely, X]), np.vstack([centers, lonely]), factor
-
-
-OUTLIERS = Exercise(
-    outliers,
-    some_outliers,
-    RowSet(),
-    points=4,
-    edge_cases=[
-        EdgeCase("no outliers", lambda rng, size: (*points_and_centers(rng, size), 10.0), 0.5),
-        EdgeCase("a cluster of one point, which lies on its center", point_on_its_center, 0.5),
-    ],
-    banned=BANNED,
-    builds_on=[COST],
-    hints=[
-        "First find each point's distance to its own centre. Then take one cluster at a time.",
-        "A cluster's radius is `np.sqrt(np.mean(d ** 2))`, where `d` holds its points' distances.",
-    ],
-    lesson="03_kmeans",
-)
-
-
-@OUTLIERS.mistake("This uses one radius for all. A tight cluster has a smaller one of its own.")
-def one_radius_for_all(X: FloatArray, centers: FloatArray, factor: float) -> Any:
-    _, distances = own_distances(X, centers)
-    return np.flatnonzero(distances > factor * np.sqrt(np.mean(distances**2)))
-
-
-@OUTLIERS.mistake("This multiplies the squared radius by `factor`. Then it must be squared too.")
-def factor_not_squared(X: FloatArray, centers: FloatArray, factor: float) -> Any:
-    distances, radii = distances_and_radii(X, centers)
-    return np.flatnonzero(distances**2 > factor * radii**2)
-
-
-@OUTLIERS.mistake("This takes the mean distance for the radius. Square, average, take the root.")
-def mean_distance(X: FloatArray, centers: FloatArray, factor: float) -> Any:
-    labels, distances = own_distances(X, centers)
-    return [
-        i for i, j in enumerate(labels) if distances[i] > factor * distances[labels == j].mean()
-    ]
-
-
-@OUTLIERS.mistake("A point on its centre is no outlier, even at radius 0. Is there a `>=`?")
-def not_strict(X: FloatArray, centers: FloatArray, factor: float) -> Any:
-    distances, radii = distances_and_radii(X, centers)
-    return np.flatnonzero(distances >= factor * radii)
 
 
 @OUTLIERS.also_right
@@ -186,75 +105,35 @@ def outliers_as_a_set(data: FloatArray, means: FloatArray, times: float) -> Any:
     return found
 
 
-def farthest_first(X: FloatArray, k: int) -> list[int]:
-    rows = [0]
-    while len(rows) < k:
-        rows.append(int(squared_distances(X, X[rows]).min(axis=1).argmax()))
-    return rows
-
-
 def clear_farthest(rng: Generator, size: int) -> tuple[FloatArray, int]:
-    k = 3 + size // 3
-
-    def suits(X: FloatArray) -> bool:
-        rows = farthest_first(X, k)
-        gaps = (squared_distances(X, X[rows[:count]]).min(axis=1) for count in range(1, k))
-        return len(np.unique(X, axis=0)) == len(X) and all(clear_winner(-gap) for gap in gaps)
-
-    return draw_until(lambda: scatter(rng, size, 3 + 2 * size), suits), k
+    X, k = draw.points(rng, size, 3 + 2 * size), 3 + size // 3
+    rows = FARTHEST_FIRST.reference(X, k)
+    gaps = [squared_distances(X, X[rows[:count]]).min(axis=1) for count in range(1, k)]
+    draw.assume(len(np.unique(X, axis=0)) == len(X) and draw.clear_least(np.negative(gaps)))
+    return X, k
 
 
+FARTHEST_FIRST = Exercise("farthest_first", clear_farthest, Rows(), points=4, builds_on=[COST])
+FARTHEST_FIRST.edge_case("k = 1", lambda rng, size: (draw.points(rng, size, 2 + size), 1), 0.5)
+FARTHEST_FIRST.feedback("""
+    hint: Keep an array with each point's distance to the nearest point chosen so far.
+    hint: After each choice, `np.minimum` of that array and the new distances renews it.
+    far_from_latest: np.minimum(gaps, => np.minimum(np.inf,
+        This looks only at the latest choice. Keep far from all that are chosen.
+    sum_of_distances: np.full(len(X), np.inf) => np.zeros(len(X))
+    and: np.minimum(gaps, => gaps + np.sqrt(
+    and: rows.append => gaps[rows] = -np.inf; rows.append
+        This adds up the distances to the chosen points, so a pick can lie right beside one of them.
+        Only the distance to the nearest counts.
+    points_not_rows: return rows => return X[rows]
+        These are the points themselves. Return their row numbers.
+""")
+
+
+@FARTHEST_FIRST.edge_case("two points equally far", points=0.5)
 def tied_farthest(rng: Generator, size: int) -> tuple[FloatArray, int]:
     middle, pair = mirror_images(rng, size)
     return np.vstack([middle, rng.permutation([*(2 * pair - middle), pair[0]])]), 3
-
-
-FARTHEST_FIRST = Exercise(
-    farthest_first,
-    clear_farthest,
-    Rows(),
-    points=4,
-    edge_cases=[
-        EdgeCase("k = 1", lambda rng, size: (scatter(rng, size, 2 + size), 1), points=0.5),
-        EdgeCase("two points equally far", tied_farthest, points=0.5),
-    ],
-    banned=BANNED,
-    builds_on=[COST],
-    hints=[
-        "Keep an array with each point's distance to the nearest point chosen so far.",
-        "After each choice, `np.minimum` of that array and the new distances renews it.",
-    ],
-    lesson="03_kmeans",
-)
-
-
-@FARTHEST_FIRST.mistake("This looks only at the latest choice. Keep far from all that are chosen.")
-def far_from_latest(X: FloatArray, k: int) -> Any:
-    rows = [0]
-    while len(rows) < k:
-        rows.append(int(((X - X[rows[-1]]) ** 2).sum(axis=1).argmax()))
-    return rows
-
-
-@FARTHEST_FIRST.mistake(
-    "This adds up the distances to the chosen points, so a pick can lie right beside one of them. "
-    "Only the distance to the nearest counts."
-)
-def sum_of_distances(X: FloatArray, k: int) -> Any:
-    rows = [0]
-    while len(rows) < k:
-        totals = np.linalg.norm(X[:, None] - X[rows], axis=2).sum(axis=1)
-        totals[rows] = -1
-        rows.append(int(totals.argmax()))
-    return rows
-
-
-@FARTHEST_FIRST.mistake("These are the points themselves. Return their row numbers.")
-def points_not_rows(X: FloatArray, k: int) -> Any:
-    rows = [0]
-    while len(rows) < k:
-        rows.append(int(np.linalg.norm(X[:, None] - X[rows], axis=2).min(axis=1).argmax()))
-    return X[rows]
 
 
 @FARTHEST_FIRST.also_right
@@ -266,3 +145,51 @@ def farthest_first_by_loops(data: FloatArray, how_many: int) -> Any:
         gaps = [min(math.dist(point, data[row]) for row in chosen) for point in data]
         chosen.append(gaps.index(max(gaps)))
     return np.array(chosen)
+
+
+def uneven_clusters(rng: Generator, size: int, k: int = 0) -> tuple[FloatArray, IntArray]:
+    """From size 3 on, the cheapest pair is not the one with the nearest centroids."""
+    k = k or 3 + size // 4
+    labels = rng.permutation(np.repeat(np.arange(k), rng.integers(1, 2 + size, k)))
+    X = draw.points(rng, size, k)[labels] + draw.points(rng, size, len(labels))
+    pairs = list(combinations([X[labels == j] for j in range(k)], 2))
+    gaps = np.array([np.linalg.norm(A.mean(axis=0) - B.mean(axis=0)) for A, B in pairs])
+    rises = gaps**2 * [len(A) * len(B) / (len(A) + len(B)) for A, B in pairs]  # Ward's formula
+    draw.assume(size < 3 or k == 2 or rises.argmin() != gaps.argmin())
+    draw.assume(draw.clear_least([rises, gaps]))
+    return X, labels
+
+
+MERGE = Exercise(
+    "cheapest_merge", uneven_clusters, Partition(), 4, builds_on=[VARIANCE, UPDATE, COST]
+)
+MERGE.edge_case("only two clusters", lambda rng, size: uneven_clusters(rng, size, k=2), 0.5)
+MERGE.feedback("""
+    hint: A cluster's part of the cost is its number of points times its variance.
+    hint: Merging changes the parts of two clusters only. Try each pair from `np.unique(labels)`.
+    hint: `np.where(labels == b, a, labels)` gives cluster b the label a.
+    nearest_centroids: part(first | second) => np.linalg.norm(X[first].mean(0) - X[second].mean(0))
+    and: - part(first) - part(second) =>
+        This merges the two nearest centroids. Size matters too: joining two large clusters takes
+        many points away from their centre.
+    cost_not_rise: - part(first) - part(second) =>
+        This picks the merged cluster that costs least. Subtract what its two parts cost already.
+    variance_not_cost: members.sum() * variance => variance
+        This compares variances. A cluster's part of the cost is its variance times its size.
+""")
+
+
+@MERGE.edge_case("labels with gaps, such as 2, 5 and 7", points=0.5)
+def labels_with_gaps(rng: Generator, size: int) -> tuple[FloatArray, IntArray]:
+    X, labels = uneven_clusters(rng, size)
+    return X, rng.choice(np.arange(1, 10), labels.max() + 1, replace=False)[labels]
+
+
+@MERGE.also_right
+def merge_by_trying_all(data: FloatArray, names: IntArray) -> Any:
+    def total(merged: IntArray) -> float:
+        parts = [data[merged == name] for name in set(merged)]
+        return sum(np.sum((part - centroid(part)) ** 2) for part in parts)
+
+    options = [np.where(names == a, b, names) for a in set(names) for b in set(names) if a < b]
+    return list(min(options, key=total))
