@@ -12,7 +12,7 @@ from autograder.checks import codec
 from autograder.checks.budget import OverBudget, lines_allowed, require_within
 from autograder.checks.compare import Comparison, difference
 from autograder.checks.compare_tables import Table
-from autograder.checks.exercise import EdgeCase, Exercise
+from autograder.checks.exercise import EdgeCase, Exercise, Mistake
 from autograder.checks.own_tests import Satisfies, one_of_many
 from autograder.checks.raising import error_names, raised
 from autograder.checks.transformers import PARAMETERS, Transformer, result_of
@@ -96,21 +96,34 @@ def draw_check(
     if isinstance(compare, Satisfies) and seed == VISIBLE_SEED:
         compare = Satisfies(compare.test)
 
-    def draw_cases(kind: EdgeCase, usual: tuple[int, ...]) -> list[Case]:
+    def draw_cases(kind: EdgeCase, usual: tuple[int, ...], mistakes: list[Mistake]) -> list[Case]:
         cases: list[Case] = []
         if only not in (None, kind.title):
             return cases
         for index, size in enumerate(BUDGET_SIZES if kind.budget else sizes or usual):
             digest = hashlib.sha256(f"{seed}/{exercise.name}/{kind.title}/{index}".encode())
             case = _draw_case(exercise, kind, np.random.default_rng(list(digest.digest())), size)
-            if with_mistakes:
-                case.mistaken.update(_run_mistakes(exercise, case))
+            case.mistaken.update(_run_mistakes(mistakes, case))
             cases.append(case)
         return cases
 
-    ordinary = draw_cases(EdgeCase("", exercise.inputs), ORDINARY_SIZES)
+    mistakes = exercise.mistakes if with_mistakes else []
+    ordinary = draw_cases(EdgeCase("", exercise.inputs), ORDINARY_SIZES, mistakes)
     if exercise.hidden_inputs and is_secret:
-        ordinary += draw_cases(EdgeCase("hidden_inputs", exercise.hidden_inputs), ORDINARY_SIZES)
+        further = EdgeCase("hidden_inputs", exercise.hidden_inputs)
+        ordinary += draw_cases(further, ORDINARY_SIZES, mistakes)
+    # An answer reaches an edge case only by passing the ordinary inputs, and so must a mistake.
+    subtle = [
+        mistake
+        for mistake in mistakes
+        if not any(difference(compare, c.expected, c.mistaken.get(mistake.name)) for c in ordinary)
+    ]
+
+    def draw_edge_case(edge: EdgeCase) -> CaseGroup:
+        # Where errors count, a missing result would be taken for one.
+        tried = mistakes if edge.raises or edge.budget else subtle
+        return CaseGroup(edge.title, edge.points, draw_cases(edge, EDGE_SIZES, tried))
+
     edges = sorted(exercise.edge_cases, key=lambda edge: edge.points > 0)
     return Check(
         name=exercise.name,
@@ -119,10 +132,7 @@ def draw_check(
         else list(inspect.signature(exercise.reference).parameters),
         points=exercise.points,
         compare=compare,
-        groups=[
-            CaseGroup("", 0, ordinary),
-            *(CaseGroup(edge.title, edge.points, draw_cases(edge, EDGE_SIZES)) for edge in edges),
-        ],
+        groups=[CaseGroup("", 0, ordinary), *map(draw_edge_case, edges)],
         hints=list(exercise.hints),
         banned=[*also_banned, *exercise.banned],
         may_change_inputs=exercise.may_change_inputs,
@@ -218,9 +228,9 @@ def _own_fault(compare: Comparison, expected: Any, result: Any) -> str | None:
     return broken_rule or difference(Table(), result["table"], result["table"])
 
 
-def _run_mistakes(exercise: Exercise, case: Case) -> dict[str, Any]:
+def _run_mistakes(mistakes: list[Mistake], case: Case) -> dict[str, Any]:
     results = {}
-    for mistake in exercise.mistakes:
+    for mistake in mistakes:
         function = mistake.function
         try:
             with warnings.catch_warnings(action="ignore"):

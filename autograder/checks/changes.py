@@ -12,7 +12,7 @@ import re
 import textwrap
 import tokenize
 from dataclasses import dataclass, field
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 _ENTRY = re.compile(r"(\w+): +(.*)")
 _CHANGE = re.compile(r"(.+?) =>(?: +(.*))?")
@@ -28,21 +28,27 @@ class Change:
     advice: str = ""
 
     def apply(self, source: str) -> str:
-        for old, new in self.replacements:
-            places = _places(old, source)
-            if len(places) != 1:
-                remedy = "Quote more of the line" if places else "Quote it as it now stands"
-                raise ValueError(
-                    f"the mistake {self.name} changes `{old}`, which the solution has "
-                    f"{len(places)} times. {remedy}."
-                )
-            source = source[: places[0].start()] + new + source[places[0].end() :]
-            if fault := _syntax_fault(source):
-                raise ValueError(
-                    f"the mistake {self.name} leaves no valid Python ({fault}). "
-                    f"Mend `{new}`; to drop a statement, change it to `pass`."
-                )
+        """Every `old` is sought in the source as it was, so two can change places."""
+        spans = sorted((self._span(old, source), new) for old, new in self.replacements)
+        if any(end > start for ((_, end), _), ((start, _), _) in pairwise(spans)):
+            raise ValueError(f"two changes of the mistake {self.name} overlap. Make them one.")
+        for (start, end), new in reversed(spans):
+            source = source[:start] + new + source[end:]
+        if fault := _syntax_fault(source):
+            raise ValueError(
+                f"the mistake {self.name} leaves no valid Python ({fault}). "
+                "Mend what follows `=>`; to drop a statement, change it to `pass`."
+            )
         return source
+
+    def _span(self, old: str, source: str) -> tuple[int, int]:
+        if len(places := _places(old, source)) != 1:
+            remedy = "Quote more of the line" if places else "Quote it as it now stands"
+            raise ValueError(
+                f"the mistake {self.name} changes `{old}`, which the solution has "
+                f"{len(places)} times. {remedy}."
+            )
+        return places[0].span()
 
 
 def parse_feedback(text: str) -> tuple[list[str], list[Change]]:
@@ -67,10 +73,15 @@ def parse_feedback(text: str) -> tuple[list[str], list[Change]]:
 
 
 def _entries(text: str) -> list[tuple[str, str]]:
-    """Each line at the margin, with the indented lines under it joined into one."""
+    """Each line at the margin, with the indented lines under it joined into one.
+
+    A long change may go on in a line that starts with `=>`.
+    """
     entries: list[list[str]] = []
     for line in filter(str.strip, textwrap.dedent(text).splitlines()):
-        if line[0].isspace() and entries:
+        if line.lstrip().startswith("=> ") and entries and len(entries[-1]) == 1:
+            entries[-1][0] += f" {line.strip()}"
+        elif line[0].isspace() and entries:
             entries[-1].append(line.strip())
         else:
             entries.append([line.strip()])

@@ -114,6 +114,8 @@ class _Encoder:
 
     def _visit_array(self, array: NDArray[Any], depth: int) -> Any:
         self.spend(array.size, depth)
+        if array.dtype.kind == "c" and _is_real(array):
+            array = array.real
         kind = array.dtype.kind.replace("u", "i")
         if kind in "Mm":  # `tolist` would turn nanoseconds into whole numbers.
             return self.visit(list(array) if array.ndim else array[()], depth + 1)
@@ -121,6 +123,11 @@ class _Encoder:
             return self.visit(array.tolist(), depth + 1)
         data: Any = array.astype(_DTYPES[kind]).ravel().tolist()
         return {"array": data, "kind": kind, "shape": list(array.shape)}
+
+
+def _is_real(array: NDArray[Any]) -> bool:
+    """`np.linalg.eig` may give real vectors a complex type, on some inputs and machines only."""
+    return bool(np.abs(array.imag).max(initial=0) <= 1e-12 * np.abs(array.real).max(initial=0))
 
 
 def encode(value: Any, max_items: int = MAX_ITEMS) -> Any:

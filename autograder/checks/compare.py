@@ -41,6 +41,11 @@ class Numbers:
             raise Mismatch("Expected an array, but got rows of different lengths.") from None
         if array.dtype.kind == "b":
             raise Mismatch("Expected numbers, but got True or False.")
+        if array.dtype.kind == "O" and any(map(_is_complex, array.flat)):
+            raise Mismatch(
+                "Expected real numbers, but got complex numbers. `eig` can return those; "
+                "for a symmetric matrix use `np.linalg.eigh`."
+            )
         if array.dtype.kind not in "iuf":
             holding = " that holds something else" if array.ndim else ""
             raise Mismatch(f"Expected numbers, but got {kind_of(value)}{holding}.")
@@ -132,16 +137,6 @@ class Embedding(Numbers):
 
     So it may be turned, mirrored or shifted. `tolerance` is relative to the largest distance.
     """
-
-    def read(self, value: Any) -> NDArray[np.float64]:
-        value = unlabelled(value)
-        row = value[0] if isinstance(value, list) and value else None
-        if isinstance(row, list) and any(map(_is_complex, row)):
-            raise Mismatch(
-                "Expected real coordinates, but got complex numbers. `eig` can return those; "
-                "for a symmetric matrix use `np.linalg.eigh`."
-            )
-        return super().read(value)
 
     def require_same(self, expected: Any, got: Any) -> None:
         got, expected = self.read(got), self.read(expected)

@@ -42,6 +42,7 @@ class Declarations:
     questions: list[Any] = field(default_factory=list)
     banned: list[str] = field(default_factory=list)
     lesson: str = ""
+    may_change_inputs: bool = True
 
 
 _loading: ContextVar[Declarations | None] = ContextVar("loading", default=None)
@@ -72,12 +73,15 @@ def notebook() -> SourceNotebooks | None:
     return declarations.notebooks if (declarations := _current()) else None
 
 
-def every_exercise(*, banned: Sequence[str] = (), lesson: str = "") -> None:
+def every_exercise(
+    *, banned: Sequence[str] = (), lesson: str = "", may_change_inputs: bool = True
+) -> None:
     """Say once what holds for a whole homework. An exercise may ban more, or name its lesson."""
     if not (declarations := _current()):
         raise ValueError("every_exercise() belongs in a homework's declared_checks")
     declarations.banned += as_list(banned)
     declarations.lesson = lesson or declarations.lesson
+    declarations.may_change_inputs &= may_change_inputs
 
 
 def as_list(texts: Sequence[str]) -> list[str]:

@@ -83,6 +83,7 @@ def _share_settings(declared: Declarations, questions: list[Exercise]) -> None:
         object.__setattr__(question, "lesson", question.lesson or declared.lesson)
         if isinstance(question, Exercise):
             question.banned = list(dict.fromkeys([*declared.banned, *question.banned]))
+            question.may_change_inputs &= declared.may_change_inputs
 
 
 def names_beside(solution: Any) -> dict[str, Any]:

@@ -91,8 +91,8 @@ def test_a_package_is_collected_in_the_notebooks_order_with_what_is_said_once(fo
         f"{IMPORTS}import course_lib.exercises.start\nevery_exercise(banned='scipy', lesson='one')"
     )
     (package / "a.py").write_text(
-        f"{IMPORTS}{SCALED}S.feedback('''\nhint: Add\n  up.\nlargest: total(x) + 0 * => \n"
-        "and: x.max() => x.max() + 1\n  Not the\n  largest.''')"
+        f"{IMPORTS}{SCALED}S.feedback('''\nhint: Add\n  up.\nlargest: total(x) + 0 *\n  => -1 +\n"
+        "and: x.max() => x.max() * 3\n  Not the\n  largest.''')"
     )
     (package / "b.py").write_text(
         f"{IMPORTS}Exercise('total', draw.numbers, Numbers(), banned=['math'], lesson='two')"
@@ -106,10 +106,10 @@ def test_a_package_is_collected_in_the_notebooks_order_with_what_is_said_once(fo
     x = np.array([1, 4])
     assert (scaled.reference(x), mistake.function(x), mistake.advice) == (
         15,
-        13,
+        9,
         "Not the largest.",
     )
-    assert "FACTORS['own'] * x.max() + 1" in as_answer(mistake.function, "scaled")
+    assert "FACTORS['own'] * -1 + x.max() * 3" in as_answer(mistake.function, "scaled")
 
 
 @pytest.mark.parametrize(
@@ -137,6 +137,7 @@ def test_a_package_is_collected_in_the_notebooks_order_with_what_is_said_once(fo
         (SCALED + "S.feedback('a: x => y')", "scaled: the mistake a has no advice"),
         (SCALED + "S.feedback('a: x => y\\n Hm.')", "scaled: .* has 3 times. Quote more"),
         (SCALED + "S.feedback('a: tot => y\\n Hm.')", "scaled: .* has 0 times"),
+        (SCALED + "S.feedback('a: 0 * => 1\\nand: + 0 => 1\\n Hm.')", "scaled: .* overlap"),
         (SCALED + "S.feedback('a: total => (\\n Hm.')", "scaled: .* no valid Python"),
         (SCALED + "S.feedback('a: 0 => 1\\n Hm.\\n' * 2)", "scaled: two mistakes are named a"),
     ],

@@ -42,7 +42,7 @@ def test_a_map_may_be_turned_mirrored_and_shifted_but_not_bent(seed):
         (TRIANGLE * 0, "Points 1 and 2 should be 5 apart, not 0."),
         (TRIANGLE * 1e200, "apart, not inf"),
         (TRIANGLE.T, "shape (3, 2), but got an array of shape (2, 3)"),
-        (TRIANGLE + 0j, "complex numbers"),
+        (TRIANGLE + 1j, "complex numbers"),
         ([[0, 0], [3, np.nan], [0, 4]], "Point 1 is at [3, nan]"),
         ([[0, 0], [3], [0, 4]], "rows of different lengths"),
         ("map", "got text"),

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from scipy.spatial.distance import cdist
 
-from autograder.checks import Exercise, Numbers, Satisfies, Span, UpToScale, UpToSign, draw
+from autograder.checks import Exercise, Numbers, Satisfies, Span, UpToScale, UpToSign, codec, draw
 from autograder.checks.calling import call_answer
 from autograder.checks.cases import draw_check
 from autograder.checks.compare import difference
@@ -107,6 +107,11 @@ TURN = np.array([[0.6, -0.8], [0.8, 0.6]])
 def test_directions(compare, expected, got, said):
     complaint = difference(compare, expected, got)
     assert complaint is None if said is None else said in complaint
+
+
+def test_a_complex_type_with_nothing_imaginary_in_it_is_real():
+    assert difference(UpToSign(), V, codec.copy(V + 1e-17j)) is None
+    assert "complex numbers" in difference(UpToSign(), V, codec.copy(V + 0.01j))
 
 
 def nearest_pair(x):
