@@ -171,8 +171,8 @@ def test_a_second_run_says_that_one_is_under_way(course):
 
 def test_a_check_that_fails_the_solution_grades_nobody(course):
     course.work("sample").hand_in()
-    checks = course.root / "assignments" / HOMEWORK / "declared_checks" / "applied.py"
-    checks.write_text(checks.read_text().replace("if len(rows) else -1", "if len(rows) else -2"))
+    with open(course.root / "assignments" / HOMEWORK / "declared_checks/applied.py", "a") as file:
+        file.write("\nREPRESENTATIVES.reference = lambda X, centers: [0] * len(centers)\n")
     assert_refused(course.run("grade"), "Your own solution", "representatives")
     assert everything_written(course)[1] == []
 
