@@ -1,7 +1,7 @@
 """Small changes that might mend a definition, each with what to tell a student if it does."""
 
 import ast
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -36,6 +36,8 @@ class Context:
     """Simple results that are expected, as code."""
     signs: Collection[str]
     """Such as "gaps", where the input or the result has missing values."""
+    limits: Mapping[int, str]
+    """By position, tests for the arguments that are as small as can be, with `{}` for the name."""
 
 
 def quoted(definition: Definition, node: ast.AST) -> str:

@@ -1,6 +1,7 @@
 """Tell an error, an endless loop or a warning in terms of the student's own lines."""
 
 import ast
+import re
 from collections.abc import Collection, Iterator
 from typing import Any
 
@@ -16,12 +17,10 @@ _MEANINGS = {
     "UnboundLocalError": "A variable is read before this call has given it a value.",
     "NameError": "A name is misspelt, or the line that defines or imports it has not run.",
 }
-_WARNINGS_THAT_MATTER = {
-    "ChainedAssignmentError": "pandas warned that this changes a copy, and not the table itself.",
-    "SettingWithCopyWarning": "pandas warned that this changes a copy, and not the table itself.",
-    "RuntimeWarning": "This line gave a warning: {}.",
-    "ComplexWarning": "This line gave a warning: {}.",
-}
+_COPY_WARNINGS = dict.fromkeys(
+    ("ChainedAssignmentError", "SettingWithCopyWarning"),
+    "pandas warned that this changes a copy, and not the table itself.",
+)
 
 
 def where_it_raised(
@@ -71,17 +70,39 @@ def where_it_ended(run: Run, definitions: dict[str, Definition]) -> Iterator[Fin
         text = "On this input, this was the last line to run, and no `return` came after it."
         yield Finding("No `return`", text, [place])
     else:
-        text = "On this input, the result came from this line. Work these values out by hand."
+        text = "To trace it by hand: on this input it returned here, with these values."
         yield Finding("", text, [place])
 
 
-def warnings_given(run: Run, definitions: dict[str, Definition]) -> Iterator[Finding]:
-    """The first, since the others often follow from it."""
-    for category, message, name, line in run.notes["warnings"]:
-        if category in _WARNINGS_THAT_MATTER and name in definitions:
-            text = _WARNINGS_THAT_MATTER[category].format(str(message)[:200].rstrip("."))
-            yield Finding(category, text, [definitions[name].place(line)])
-            return
+def warnings_given(
+    run: Run, definitions: dict[str, Definition], has_new_gaps: bool
+) -> Iterator[Finding]:
+    """numpy's warnings are often harmless. They matter when the result has NaN, and should not."""
+    told = [
+        (_COPY_WARNINGS.get(category), category, *rest) for category, *rest in run.notes["warnings"]
+    ]
+    for text, category, message, places in told:
+        if category == "RuntimeWarning" and has_new_gaps:
+            text = f"This line gave a warning: {str(message)[:200].rstrip('.')}."
+        if text:
+            yield from _at_the_first(places, definitions, category, text)
+
+
+def first_gap(run: Run, definitions: dict[str, Definition]) -> Iterator[Finding]:
+    """For an input with no missing values, and a result that should have none."""
+    text = "Your result has missing values. The first NaN appears on this line."
+    for found in _at_the_first(
+        run.notes.get("first_gap", ()), definitions, "NaN from nowhere", text
+    ):
+        if not re.search(r"\bnan\b|\bNone\b|empty", found.places[0].code, re.IGNORECASE):
+            yield found
+
+
+def _at_the_first(
+    places: list[Any], definitions: dict[str, Definition], kind: str, text: str
+) -> Iterator[Finding]:
+    for name, line in [place for place in places if place[0] in definitions][:1]:
+        yield Finding(kind, text, [definitions[name].place(line)])
 
 
 def _place(definition: Definition, frame: dict[str, Any]) -> Place:

@@ -15,19 +15,19 @@ from autograder.checks.explain import errors
 from autograder.checks.explain.bench import Bench, Run
 from autograder.checks.explain.definition import Definition, parameters
 from autograder.checks.explain.edits import Edit
-from autograder.checks.explain.patterns import pattern
+from autograder.checks.explain.patterns import is_more_than_chance, pattern
 from autograder.checks.explain.relations import relation
 from autograder.checks.explain.search import Mend, Search
-from autograder.checks.explain.shrink import shrunk
+from autograder.checks.explain.shrink import has_gaps, shrunk
 from autograder.checks.explain.slips import remembered, slips
 from autograder.checks.judge import Caller, Judgement, complaint, problem_with
 from autograder.checks.own_tests import Satisfies
 from autograder.checks.raising import error_names
 from autograder.checks.verdict import Finding, Problem
 
-MOST_STEPS = 1_800_000
+MOST_STEPS = 1_700_000
 """For all the problems of one answer."""
-_STEPS_BESIDE_ADVICE = 300_000
+_STEPS_BESIDE_ADVICE, _STEPS_FOR_BRANCHES = 250_000, 150_000
 IGNORED: tuple[type[Exception], ...] = (Exception,)
 _MOST_CASES = 16
 _MOST_LINES = 3
@@ -199,9 +199,14 @@ class Inquiry:
     def _without_a_mend(
         self, run: Run, definitions: dict[str, Definition], mends: list[Mend]
     ) -> list[Finding]:
-        doubtful = [d for name, d in definitions.items() if name not in self._known.passed]
-        found = [f for d in doubtful for f in (*remembered(run, d), *slips(run, d))][:2]
-        found += errors.warnings_given(run, definitions)
+        doubtful = {name: d for name, d in definitions.items() if name not in self._known.passed}
+        found = [f for d in doubtful.values() for f in (*remembered(run, d), *slips(run, d))][:2]
+        case = self._failing[0]
+        has_new_gaps = has_gaps(run.outcome.value) and not has_gaps(case.expected)
+        warned = list(errors.warnings_given(run, doubtful, has_new_gaps))[:1]
+        if has_new_gaps and not has_gaps(case.arguments):
+            warned = warned or list(errors.first_gap(run, doubtful))
+        found += warned
         if (place := run.notes.get("changed_at")) and place[0] in definitions:
             text = "This line changes the data that the function was given."
             found.append(Finding("A changed input", text, [definitions[place[0]].place(place[1])]))
@@ -216,8 +221,25 @@ class Inquiry:
         found += self._from_results()
         is_a_function = run.outcome.kind == "returned" and not self._check.asks_for_a_class
         if is_a_function and not has_a_line:
-            found += errors.where_it_ended(run, definitions)
+            found += list(self._telling_branch(doubtful)) or errors.where_it_ended(run, definitions)
         return found
+
+    def _telling_branch(self, definitions: dict[str, Definition]) -> Iterator[Finding]:
+        """A line that runs on just the failing inputs."""
+        cases, until = (*self._failing, *self._passing), self._bench.spent + _STEPS_FOR_BRANCHES
+        if not is_more_than_chance(self._failing, self._passing):
+            return
+        lines = {(name, line) for name, d in definitions.items() for line in d.reached}
+        for place, case in enumerate(cases):
+            if not lines or self._bench.spent > until:
+                return
+            reached = {(n, line) for n, d in self._probe(case)[1].items() for line in d.reached}
+            lines = lines & reached if place < len(self._failing) else lines - reached
+        for name, line in sorted(lines)[:1]:
+            text = "This line runs on every input that fails, and on none that passes. "
+            yield Finding(
+                "", f"{text}Look at it, and at what leads to it.", [definitions[name].place(line)]
+            )
 
     def _from_results(self) -> list[Finding]:
         shared = pattern(self._check.parameters, self._failing, self._passing)

@@ -4,6 +4,7 @@ import ast
 import copy
 from collections.abc import Iterator
 from difflib import get_close_matches
+from functools import lru_cache
 from itertools import combinations
 from typing import Any
 
@@ -71,6 +72,9 @@ _CAUSES = {
     _GLOBAL: "A global in place of an argument",
     _FIXED: "A fixed value in place of an argument",
 }
+_VALUE = "Look at whether `{}` is the value that you mean here."
+_POSITION = "Look at whether `{}` should be a position, or the item that stands there."
+_DATA = ("int", "float", "str", "list", "array", "matrix", "mask", "series", "frame")
 _TOO_MUCH = "Look at whether all of `{}` belongs here."
 
 
@@ -104,11 +108,14 @@ def _expressions(definition: Definition) -> Iterator[Any]:
     return within(definition.tree)
 
 
-def steps_for(kind: str, text: str) -> Iterator[tuple[str, str]]:
+def steps_for(kind: str, text: str, context: Context) -> Iterator[tuple[str, str]]:
     """Each step that such a value may lack: the hint, and the text with that step taken."""
     for kinds, hint, steps in related_names.STEPS:
         if kind in kinds.split():
-            for step in steps.split():
+            # Where sorting is the exercise, a step that sorts would hide any slip.
+            for step in (
+                s for s in steps.split() if "sort" not in s or "sorting" not in context.signs
+            ):
                 yield hint, step.replace("NP", NUMPY).replace("@", f"({text})")
 
 
@@ -140,12 +147,11 @@ class _Changes:
     def _any_value(self, node: Any) -> Iterator[Change]:
         parent, text, kind = self._parent, self._text, self._kind
         is_whole = isinstance(parent, ast.stmt | ast.comprehension)
-        is_returned = isinstance(parent, ast.Return)
         is_bound = isinstance(parent, ast.Slice | ast.Subscript) or called(parent) == "range"
         if kind == "int" or (kind in ("float", "array", "series") and is_whole):
             rank = LIKELY if is_bound else PLAUSIBLE if kind == "int" else POSSIBLE
             yield from ((rank, _OFF_BY_ONE, f"({text}){step}") for step in ("+1", "-1"))
-        for hint, new in steps_for(kind, text):
+        for hint, new in steps_for(kind, text, self._context):
             rank = PLAUSIBLE if is_whole else REMOTE if isinstance(node, ast.Name) else POSSIBLE
             yield rank + unlikeliness(hint, self._context), hint, new
         if isinstance(parent, ast.If | ast.While | ast.IfExp) and node is parent.test:
@@ -159,8 +165,18 @@ class _Changes:
             yield LIKELY, "`{}` is named here, but not called.", f"{text}()"
         if not isinstance(node, ast.Name) and kind not in ("function", "module"):
             for name, held in self._variables.items():
-                if name in self._unused or (is_returned and held == kind):
-                    yield POSSIBLE, "Look at whether `{}` is the value that you mean here.", name
+                if name in self._unused or held == kind:
+                    is_likely = name in self._unused or is_whole
+                    yield (POSSIBLE if is_likely else REMOTE), _VALUE, name
+        if kind in _DATA:
+            yield from self._borrowed(node)
+        if kind == "int" or (kind in ("array", "list") and is_whole):
+            yield from self._looked_up()
+        if kind == "int" and is_bound:
+            hint = "Look at what `{}` is counted from."
+            yield from (
+                (POSSIBLE, hint, f"({text}){op}{n}") for n in self._of("int") for op in "+-"
+            )
         if kind in ("int", "float", "array", "series", "matrix"):
             for name in self._unused:
                 hint = f"`{name}` is never used. Look at what `{{}}` leaves out."
@@ -169,6 +185,27 @@ class _Changes:
             hint = "Look at whether `{}` should be a total or an average."
             for name in self._sequences():
                 yield from ((POSSIBLE, hint, f"({text}){op}len({name})") for op in "/*")
+
+    def _borrowed(self, node: Any) -> Iterator[Change]:
+        """What is meant here often stands elsewhere in the function too."""
+        definition = self._definition
+        for other in _compounds(definition, function_of(definition, node)):
+            if definition.kind(other) == self._kind and node not in ast.walk(other):
+                rank = POSSIBLE if other.lineno == node.lineno else REMOTE
+                yield rank, _VALUE, definition.text(other)
+
+    def _looked_up(self) -> Iterator[Change]:
+        is_result = (
+            isinstance(self._parent, ast.stmt | ast.Tuple) or called(self._parent) == "append"
+        )
+        is_likely = is_result or "arg" in called(self._node)
+        forms = dict.fromkeys(("list", "array", "matrix", "tuple", "str", "index"), ("{}[{}]",))
+        forms |= {"series": ("{}.index[{}]",)}
+        for name, held in self._variables.items():
+            for form in (
+                ("{}.index[{}]", "{}.columns[{}]") if held == "frame" else forms.get(held, ())
+            ):
+                yield (POSSIBLE if is_likely else REMOTE), _POSITION, form.format(name, self._text)
 
     def _sequences(self) -> list[str]:
         function = function_of(self._definition, self._node)
@@ -188,6 +225,18 @@ class _Changes:
             is_equal = isinstance(node.ops[0], ast.Eq | ast.Is)
             test = "isna" if is_equal else "notna"
             yield LIKELY, EQUALS_NAN, f"__import__('pandas').{test}({left})"
+        forms = {
+            "tuple": "@[0] @[1]",
+            "list": "len(@) @[0] @[1] set(@) sorted(@)",
+            "str": "@.lower() len(@) int(@)",
+        }
+        for form in forms.get(self._definition.kind(node.left), "").split():
+            one, other = (ast.Name(form.replace("@", f"({side})")) for side in (left, right))
+            yield (
+                PLAUSIBLE,
+                "Look at what is compared in `{}`.",
+                _with(node, left=one, comparators=[other]),
+            )
         if isinstance(node.ops[0], ast.In | ast.NotIn):
             swapped = _with(node, left=node.comparators[0], comparators=[node.left])
             yield PLAUSIBLE, "Look at the order of the two sides in `{}`.", swapped
@@ -217,6 +266,10 @@ class _Changes:
             yield LIKELY, _BRACKETS, _with(left, operand=_with(node, left=left.operand))
         if isinstance(left, ast.Call) and (inner := self._subject(left)):
             yield LIKELY, _BRACKETS, self._on(left, _with(node, left=inner))
+            if called(right) == called(left) and (other_inner := self._subject(right)):
+                yield LIKELY, _BRACKETS, self._on(left, _with(node, left=inner, right=other_inner))
+        if isinstance(right, ast.Call) and (inner := self._subject(right)):
+            yield POSSIBLE, _BRACKETS, self._on(right, _with(node, right=inner))
         if isinstance(node.op, ast.Add) and self._kind in ("array", "series", "matrix", ""):
             joined = f"{NUMPY}.concatenate([{ast.unparse(left)}, {ast.unparse(right)}])"
             yield POSSIBLE, "`{}` adds entry by entry. It does not join the two.", joined
@@ -333,13 +386,10 @@ class _Changes:
                 yield (rank if is_odd or not is_stored else REMOTE), hint, name
         if is_stored or kind == "function":
             return
-        hint = "Look at whether `{}` should be a position, or the item that stands there."
-        for name, held in self._variables.items():
-            if held in ("list", "array", "matrix", "tuple", "str", "dict") and name != node.id:
-                if kind == "int" or held == "dict":
-                    yield POSSIBLE, hint, f"{name}[{node.id}]"
-                if held in ("list", "tuple"):
-                    yield REMOTE, hint, f"{name}.index({node.id})"
+        hint = "Look at whether you want the key `{}`, or its value."
+        yield from ((POSSIBLE, hint, f"{name}[{node.id}]") for name in self._of("dict"))
+        for name in (*self._of("list"), *self._of("tuple")):
+            yield REMOTE, _POSITION, f"{name}.index({node.id})"
         if isinstance(self._parent, ast.For | ast.comprehension):
             yield (
                 PLAUSIBLE,
@@ -350,8 +400,13 @@ class _Changes:
     def _attribute(self, node: ast.Attribute) -> Iterator[Change]:
         is_called = called(self._parent) and node is self._parent.func
         if ast.unparse(node.value) == "self":
-            hint = "Look at whether `{}` is the value that you mean here."
-            yield from ((PLAUSIBLE, hint, name) for name in self._variables if name != self._text)
+            rank = LIKELY if self._text in self._unused or not self._kind else PLAUSIBLE
+            is_set = isinstance(node.ctx, ast.Store) and self._text not in self._unused
+            yield from (
+                (POSSIBLE if is_set else rank, _VALUE, n)
+                for n in self._variables
+                if n != self._text
+            )
         elif not is_called:
             for other in related_names.FUNCTIONS.get(node.attr, []):
                 yield LIKELY, f"Look at what `.{node.attr}` gives here.", _with(node, attr=other)
@@ -361,6 +416,10 @@ class _Changes:
                 yield LIKELY, "Look at what `{}` counts.", f"len({ast.unparse(node.value)})"
             if node.attr == "inf":
                 yield LIKELY, "Look at the sign of `{}`.", f"-{self._text}"
+        if node.attr in ("hour", "minute", "second", "month", "day", "dayofyear"):
+            hint = "Look at the unit of `{}`, and at where it starts to count."
+            for step in ("/60", "*60", "/24", "/3600", "*3600", "-1"):
+                yield PLAUSIBLE, hint, f"({self._text}){step}"
         if node.attr in ("days", "seconds"):
             hint = f"`.{node.attr}` is only one part of a duration."
             total = f"({ast.unparse(node.value)}).total_seconds()"
@@ -395,6 +454,10 @@ class _Changes:
             yield PLAUSIBLE, hint, _with(node, args=args[:i] + args[i + 1 :])
         for extra in [*self._unused, *(["0", "1"] if name in ("get", "pop", "round") else [])]:
             yield PLAUSIBLE, hint, _with(node, args=[*args, ast.Name(extra)])
+        if name == "range" and len(args) == 2:
+            yield from (
+                (PLAUSIBLE, _OFF_BY_ONE, _with(node, args=_shifted(args, by))) for by in (1, -1)
+            )
         if name == "range" and len(args) == 1:
             hint = "Look at where `{}` starts and ends."
             end = ast.unparse(args[0])
@@ -406,7 +469,10 @@ class _Changes:
         if name in ("sorted", "sort", "min", "max") and not any(k.arg == "key" for k in keywords):
             for key in ("lambda x: x[1]", "len", "abs", *(f"{n}.get" for n in self._of("dict"))):
                 keyed = [*keywords, ast.keyword("key", ast.Name(key))]
-                yield POSSIBLE, f"Look at what `{name}` compares.", _with(node, keywords=keyed)
+                yield PLAUSIBLE, f"Look at what `{name}` compares.", _with(node, keywords=keyed)
+                keyed = [*keyed, ast.keyword("reverse", ast.Constant(True))]
+                hint = f"Look at what `{name}` compares, and in which direction."
+                yield POSSIBLE, hint, _with(node, keywords=keyed)
         if self._text.replace('"', "'").endswith("inf')"):
             yield LIKELY, "Look at the sign of `{}`.", f"-{self._text}"
 
@@ -416,6 +482,8 @@ class _Changes:
             rest = [other for other in node.keywords if other is not keyword]
             hint = _AXIS if keyword.arg == "axis" else f"Look at the option `{keyword.arg}`."
             yield LIKELY, hint, _with(node, keywords=rest)
+            for word in related_names.WORDS.get(keyword.arg or "", []):
+                yield LIKELY, hint, _with(node, keywords=[*rest, _with(keyword, arg=word)])
             for axis in (0, 1, -1) if keyword.arg == "axis" else ():
                 turned = ast.keyword("axis", ast.Constant(axis))
                 yield LIKELY, hint, _with(node, keywords=[*rest, turned])
@@ -444,17 +512,26 @@ class _Changes:
                 hint,
                 _with(node, slice=_with(index, lower=index.upper, upper=index.lower)),
             )
+            for by in (1, -1) if index.upper else ():
+                lower, upper = _shifted([index.lower or ast.Constant(0), index.upper], by)
+                yield (
+                    PLAUSIBLE,
+                    _OFF_BY_ONE,
+                    _with(node, slice=_with(index, lower=lower, upper=upper)),
+                )
             for end in ("lower", "upper", "step"):
                 other = None if getattr(index, end) else ast.Constant(1 if end == "lower" else -1)
                 yield PLAUSIBLE, hint, _with(node, slice=_with(index, **{end: other}))
         elif isinstance(index, ast.Tuple):
             yield LIKELY, hint, _with(node, slice=_with(index, elts=index.elts[::-1]))
         else:
-            hint = "Look at whether `{}` should be a position, or the item that stands there."
-            yield POSSIBLE, hint, index
+            yield POSSIBLE, _POSITION, index
         inside = ast.unparse(_with(node, value=ast.Name("")))[1:-1]
         if held == "matrix":
             yield LIKELY, "Look at whether `{}` picks rows or columns.", f"({whole})[:, {inside}]"
+            for name in self._of("int"):
+                hint = "Look at whether `{}` picks rows or columns."
+                yield from ((POSSIBLE, hint, f"({whole})[{at}{name}]") for at in ("", ":, "))
         if held in ("series", "frame"):
             hint = "Look at whether `{}` goes by label or by position."
             yield from ((LIKELY, hint, f"({whole}).{by}[{inside}]") for by in ("iloc", "loc"))
@@ -508,6 +585,21 @@ class _Changes:
         if self._is_method(call):
             return _with(call, func=_with(call.func, value=subject))
         return _with(call, args=[subject, *call.args[1:]])
+
+
+@lru_cache(maxsize=16)
+def _compounds(definition: Definition, function: ast.AST | None) -> list[Any]:
+    """The short expressions of a function, other than bare names, each once."""
+    parts = (
+        n
+        for n in ast.walk(function or definition.tree)
+        if isinstance(n, ast.Subscript | ast.Call | ast.Attribute)
+    )
+    return list({text: n for n in parts if len(text := definition.text(n)) <= 30}.values())
+
+
+def _shifted(bounds: list[ast.expr], by: int) -> list[ast.expr]:
+    return [ast.BinOp(bound, ast.Add(), ast.Constant(by)) for bound in bounds]
 
 
 def _are_alike(kind: str, other: str) -> bool:

@@ -17,7 +17,7 @@ from typing import Any
 
 import numpy as np
 
-_STEPS_OF_A_CALL = {"numpy": 5, "pandas": 250, "scipy": 300, "sklearn": 2000, "statistics": 20}
+_STEPS_OF_A_CALL = {"numpy": 8, "pandas": 250, "scipy": 300, "sklearn": 2000, "statistics": 20}
 _STEPS_OF_A_TABLE = 100
 _DRAWING = {"matplotlib", "seaborn", "IPython", "ipykernel", "ipywidgets", "plotly"}
 _WAITING = {"input", "sleep", "exit", "quit", "breakpoint"}
@@ -80,7 +80,7 @@ class Meter:
             raise Overrun("outside")
         if module.startswith("pandas.plotting"):
             raise Overrun("outside")
-        self.tick(_STEPS_OF_A_CALL.get(library, 1))
+        self.tick(_STEPS_OF_A_CALL.get(library, 2))
         if name not in _SIZED_BY_A_NUMBER or library == "__main__":
             return function
 

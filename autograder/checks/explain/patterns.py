@@ -27,12 +27,17 @@ def pattern(parameters: list[str], failing: Sequence[Case], passing: Sequence[Ca
     shared = sorted(in_all.difference(*map(_traits, good)))
     # Nothing else can be said of an empty input, so once is enough.
     found = [trait for trait in shared if trait.endswith("is empty")]
-    found = found or (shared if odds >= _ODDS_FOR_A_TRAIT else [])
+    found = found or (shared if is_more_than_chance(failing, passing) else [])
     found = found or (list(_bounds(bad, good)) if odds >= _ODDS_FOR_A_BOUND else [])
     if not found or len(found) > 2:
         return ""
     tried = len(bad) + len(good)
     return f"Of the {tried} inputs tried, it fails on just those in which {' and '.join(found)}."
+
+
+def is_more_than_chance(failing: Sequence[Case], passing: Sequence[Case]) -> bool:
+    """Whether it tells anything that a trait holds of all the one, and of none of the other."""
+    return math.comb(len(failing) + len(passing), len(failing)) >= _ODDS_FOR_A_TRAIT
 
 
 def _traits(inputs: dict[str, Any]) -> Iterator[str]:

@@ -51,15 +51,14 @@ class Probe:
         self._values[name][span] = value
         if self._kinds[name].get(span, "none") in ("none", "int"):
             self._kinds[name][span] = _kind(value)
+        if "first_gap" not in self._notes and _has_nan(value):
+            self._notes["first_gap"] = _places()
         return value
 
     def warned(self, message: Any, category: type, *_: Any, **__: Any) -> None:
-        frames = (frame for frame, _ in traceback.walk_stack(sys._getframe()))
-        frame = next((f for f in frames if f.f_code.co_filename.startswith(FILE)), None)
-        if frame and len(self._notes["warnings"]) < 10:
+        if len(self._notes["warnings"]) < 10:
             text = " ".join(str(message).split())[:300]
-            place = frame.f_code.co_filename.removeprefix(FILE), frame.f_lineno
-            self._notes["warnings"].append([category.__name__, text, *place])
+            self._notes["warnings"].append([category.__name__, text, _places()])
 
     def raised(self, error: BaseException) -> None:
         frames = [self._frame(*step) for step in _own_steps(error)]
@@ -100,6 +99,20 @@ class Probe:
         }
 
 
+def _places() -> list[tuple[str, int]]:
+    """The student's lines that are running, the innermost first."""
+    steps = ((f.f_code.co_filename, line) for f, line in traceback.walk_stack(sys._getframe()))
+    return [(file.removeprefix(FILE), line) for file, line in steps if file.startswith(FILE)][:9]
+
+
+def _has_nan(value: Any) -> bool:
+    if isinstance(value, float):
+        return value != value
+    if isinstance(value, np.ndarray):
+        return value.dtype.kind == "f" and bool(np.isnan(value).any())
+    return codec.is_pandas(value, "DataFrame", "Series") and bool(value.isna().to_numpy().any())
+
+
 def _own_steps(error: BaseException) -> Iterator[tuple[FrameType, int]]:
     step, count = error.__traceback__, 0
     while step and count < 12:
@@ -117,6 +130,8 @@ def _kind(value: Any) -> str:
     """The sort of value, by which edits are chosen."""
     if isinstance(value, np.ndarray):
         return "mask" if value.dtype == bool else "matrix" if value.ndim > 1 else "array"
+    if codec.is_pandas(value, "Series") and value.dtype == bool:
+        return "mask"
     kinds: dict[str, Any] = {
         "none": type(None),
         "bool": bool | np.bool_,

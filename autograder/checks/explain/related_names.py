@@ -41,6 +41,7 @@ WORDS = _families("""
     left/right/inner/outer both/left/right/neither first/last any/all min/max/mean/median/sum
     count/size/nunique/sum std/var average/min/max/dense/first pearson/spearman/kendall
     index/columns coerce/raise backward/forward/nearest single/complete/average/ward
+    days/hours/minutes/seconds/weeks lower/upper index/columns ascending/descending
     euclidean/sqeuclidean/cityblock/cosine two-sided/less/greater D/h/min/s
 """)
 
@@ -76,7 +77,7 @@ _OPTIONS = {
     "keep='last' keep=False": "duplicated drop_duplicates",
     "regex=False regex=True": "contains replace",
     "na=False case=False": "contains",
-    "numeric_only=True skipna=False": "mean median sum",
+    "numeric_only=True": "mean median sum",
     "ordered=True": "Categorical",
     "k=1": "triu triu_indices",
     "start=1": "enumerate",
@@ -104,10 +105,12 @@ _GAPS = "Look at what becomes of the missing values in `{}`."
 _LABELS = "Look at the index of `{}`: pandas matches rows by label, and not by position."
 _TEXT = "Look at the letter case and the spaces in `{}`."
 _WHOLE = "Look at whether `{}` should hold whole numbers: an integer array drops fractions."
+_NEGATED = "Look at whether `{}` is the right way round."
 _REDUCED = "Look at whether `{}` should be several values or one."
 
 SIGNS = {_SHAPE: "shape", _REDUCED: "shape", _TYPE: "shape"}
-SIGNS |= {_GAPS: "gaps", _LABELS: "labels", _SHARED: "changed"}
+SIGNS |= {_GAPS: "gaps", _LABELS: "labels", _SHARED: "changed", _WHOLE: "integers"}
+SIGNS |= {_NEGATED: "always", _ORDER: "order"}
 """A step is likelier where the failure shows its sign."""
 
 _NUMERIC = "int float array matrix series frame"
@@ -120,8 +123,8 @@ STEPS = [
     ("float array series", _SCALE, "@*100 @/100 1/@ NP.degrees(@) NP.radians(@)"),
     ("float", "Look at how `{}` is rounded.", "int(@) round(@) round(@,2) NP.ceil(@)"),
     ("int float", _TYPE, "str(@) [@]"),
-    ("bool", "Look at whether `{}` is the right way round.", "(not(@))"),
-    ("mask series", "Look at whether `{}` is the right way round.", "~@"),
+    ("bool", _NEGATED, "(not(@))"),
+    ("mask", _NEGATED, "~@"),
     ("array matrix", _WHOLE, "@.astype(float)"),
     ("array matrix series frame list dict set", _SHARED, "@.copy()"),
     ("array matrix series frame", _TYPE, "@.astype(int)"),
@@ -137,12 +140,16 @@ STEPS = [
     ("list set", _REDUCED, "len(@) sum(@)"),
     ("array matrix list tuple str", _ORDER, "@[::-1]"),
     ("list set dict index", _ORDER, "sorted(@)"),
+    ("list tuple str", _REDUCED, "set(@)"),
     ("array", _ORDER, "NP.sort(@) NP.argsort(@)"),
     ("series frame", _ORDER, "@.sort_index()"),
     ("series", _ORDER, "@.sort_values()"),
     ("list tuple array str", _WHICH, "@[1:] @[:-1]"),
-    ("list tuple", "Look at items that are in `{}` more than once.", "list(dict.fromkeys(@))"),
-    ("iterator", "`{}` is an iterator: it gives its items only once, and is no list.", "list(@)"),
+    (
+        "iterator",
+        "`{}` is an iterator: it gives its items only once, and is no list.",
+        "list(@) ''.join(@)",
+    ),
     ("set dict tuple str array index other", _TYPE, "list(@)"),
     ("list", _TYPE, "NP.array(@) tuple(@) ''.join(@)"),
     ("list", "Look at whether the items of `{}` are keys, values or pairs.", "dict(@)"),
@@ -153,6 +160,7 @@ STEPS = [
     ("series", _LABELS, "@.index"),
     ("series", _TEXT, "@.str.strip() @.str.lower()"),
     ("str", _TEXT, "@.lower() @.strip() @.upper() @.replace('\\x20','')"),
-    ("str", _TYPE, "int(@) float(@) @.split()"),
+    ("str", _TYPE, "int(@) float(@)"),
+    ("str", "Look at whether you want the characters of `{}`, or its words.", "@.split()"),
 ]
 """Steps that are often left out: for which sorts of value, what to say, and the step itself."""

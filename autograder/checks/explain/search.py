@@ -2,9 +2,11 @@
 
 import re
 from collections import deque
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence, Sized
 from dataclasses import dataclass, field, replace
 from itertools import zip_longest
+
+import numpy as np
 
 from autograder.checks import codec
 from autograder.checks.calling import Outcome
@@ -61,7 +63,7 @@ class Search:
 
     def _edits(self, run: Run, definitions: dict[str, Definition], case: Case) -> list[Edit]:
         signs = set(_signs(self.bench.check, case, run.outcome))
-        context = Context(list(definitions), _labels(case), _results(case), signs)
+        context = Context(list(definitions), _labels(case), _results(case), signs, _limits(case))
         raised_at = {(frame["name"], frame["line"]) for frame in run.notes["frames"]}
         edits = [
             edit
@@ -190,6 +192,7 @@ def _signs(check: Check, case: Case, outcome: Outcome) -> Iterator[str]:
     """What in the input or the result makes some edits likelier."""
     expected, got = (shown_part(check.compare, value) for value in (case.expected, outcome.value))
     tables = [a for a in case.arguments if codec.is_pandas(a, "DataFrame", "Series")]
+    yield "always"
     text = " ".join(map(show, (*case.arguments, expected, got))).lower()
     if outcome.kind != "returned" or kind_of(codec.unlabelled(got)) != kind_of(
         codec.unlabelled(expected)
@@ -203,8 +206,25 @@ def _signs(check: Check, case: Case, outcome: Outcome) -> Iterator[str]:
         yield "changed"
     if outcome.kind == "returned" and got is None:
         yield "none"
+    if any(isinstance(a, np.ndarray) and a.dtype.kind == "i" for a in case.arguments):
+        yield "integers"
+    items = [sorted(re.findall(r"[\w.-]+", show(v))) for v in (expected, got, *case.arguments)]
+    if items[0] == items[1]:
+        yield "order"
+    if items[0] in items[2:]:
+        yield "sorting"
+
+
+def _limits(case: Case) -> dict[int, str]:
+    """By position, each argument that is as small as can be, and a test for that."""
+    return {
+        place: f"{{}} == {value}" if isinstance(value, int) else "len({}) == " + str(len(value))
+        for place, value in enumerate(case.arguments)
+        if (type(value) is int and value in (0, 1)) or (isinstance(value, Sized) and len(value) < 2)
+    }
 
 
 def _results(case: Case) -> list[str]:
-    simple = [repr(case.expected)] if isinstance(case.expected, int | float | str) else []
+    is_simple = isinstance(case.expected, int | float | str | list | tuple | dict)
+    simple = [show(case.expected)] if is_simple and codec.size(case.expected) < 20 else []
     return list(dict.fromkeys([*simple, "0", "-1", "True", "False", "[]", "()", "float('nan')"]))

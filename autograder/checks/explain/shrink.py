@@ -4,6 +4,7 @@ A smaller input may break a rule that the exercise never states. So it counts on
 reference and the mended answer agree on it: then it is fair, and fails by that very slip.
 """
 
+import re
 import sys
 import warnings
 from collections.abc import Iterator
@@ -13,6 +14,7 @@ import numpy as np
 
 from autograder.checks import codec
 from autograder.checks.cases import Case
+from autograder.checks.describe import show
 from autograder.checks.exercise import Function
 from autograder.checks.explain.bench import Bench, Code, Run
 from autograder.checks.judge import complaint
@@ -39,11 +41,11 @@ def shrunk(bench: Bench, case: Case, failure: Run, mended: Code, reference: Func
         if (
             not is_alike
             or right.kind != "returned"
-            or _gaps(own.value) > _gaps(failure.outcome.value)
+            or has_gaps(own.value) > has_gaps(failure.outcome.value)
         ):
             continue
         candidate = Case(arguments, _expected(reference, arguments), {})
-        is_fair = candidate.expected is not None and _gaps(candidate.expected) <= _gaps(
+        is_fair = candidate.expected is not None and has_gaps(candidate.expected) <= has_gaps(
             case.expected
         )
         check = bench.check
@@ -77,9 +79,8 @@ def _rows(value: Any, rows: list[int]) -> Any:
     return value[np.ix_(rows, rows)] if is_square else value[rows]
 
 
-def _gaps(value: Any) -> bool:
-    """Too few rows often give NaN, which would only distract."""
-    return "nan" in codec.fingerprint(value)
+def has_gaps(value: Any) -> bool:
+    return bool(re.search(r"\b(nan|NaN|NaT|NA)\b", show(value)))
 
 
 def _expected(reference: Function, arguments: tuple[Any, ...]) -> Any:

@@ -1,6 +1,7 @@
 """Edits to whole lines: their indentation, their order, and what becomes of their result."""
 
 import ast
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -16,7 +17,7 @@ from autograder.checks.explain.edits import (
     unused,
     variables,
 )
-from autograder.checks.explain.expression_edits import OPERATORS, steps_for, unlikeliness
+from autograder.checks.explain.expression_edits import NUMPY, OPERATORS, steps_for, unlikeliness
 
 Change = tuple[int, str, str]
 """A rank, a hint, and the whole source once changed."""
@@ -29,6 +30,7 @@ RETURN_IN_LOOP = (
 )
 CHANGED_IN_LOOP = "`{}` is changed while this loop goes over it, so the loop loses its place."
 _CAUSES = {PRINTED: "`print` for `return`", RETURN_IN_LOOP: "`return` inside a loop"}
+_WORD = re.compile(r"(?<![\w.])\w+")
 _LOOPS = (ast.For, ast.While)
 
 
@@ -65,10 +67,16 @@ def _prepared_arguments(
     definition: Definition, context: Context, function: ast.FunctionDef
 ) -> Iterator[Edit]:
     first = function.body[0]
-    for name in parameters(function):
+    for place, name in enumerate(parameters(function)):
         uses = (n for n in ast.walk(function) if isinstance(n, ast.Name) and n.id == name)
         line = min((use.lineno for use in uses), default=function.lineno)
-        for hint, new in steps_for(variables(definition, first)[name], name):
+        if place in context.limits and function.name == definition.name:
+            test = context.limits[place].format(name)
+            text = f"if {test}: return {context.results[0]}\n{_indent(definition, first)}"
+            hint = f"Look at what it does when `{test}`: that case needs care of its own."
+            source = definition.with_text(first, text + definition.text(first))
+            yield Edit(definition, source, function.lineno, hint, POSSIBLE, "A case left out")
+        for hint, new in steps_for(variables(definition, first)[name], name, context):
             rank = PLAUSIBLE + unlikeliness(hint, context)
             is_copy = new.endswith(".copy()")
             hint = "`{}` is the caller's own data, and is changed." if is_copy else hint
@@ -108,11 +116,36 @@ class _Changes:
         """These, like the methods named for statements, give text in which \\0 starts a line."""
         if not isinstance(node, ast.FunctionDef | ast.Pass | ast.Import | ast.ImportFrom):
             yield PLAUSIBLE, "Look at whether this step belongs here.", "pass"
+        yield from self._renamed(node)
         if node is not self._block[-1] or isinstance(node, ast.Return | ast.Break | ast.Continue):
             return
         if isinstance(self._parent, ast.If) and self._loop:
             hint = "Look at whether the loop should go on after this line."
             yield from ((PLAUSIBLE, hint, f"{self._text}\0{to}") for to in ("break", "continue"))
+
+    def _renamed(self, node: Any) -> Iterator[Change]:
+        """A wrong name, or two that have changed places, throughout a simple statement."""
+        if hasattr(node, "body"):
+            return
+        held = variables(self._definition, node)
+        names = [n.id for n in ast.walk(node) if isinstance(n, ast.Name) and n.id in held]
+        for name in dict.fromkeys(names):
+            for other in (o for o in held if o != name and held[o] == held[name]):
+                pair = {name: other, other: name}
+                if other in names and name < other:
+                    hint = f"Look at the parts that `{name}` and `{other}` play on this line."
+                    yield (
+                        PLAUSIBLE,
+                        hint,
+                        _WORD.sub(lambda m, p=pair: p.get(m[0], m[0]), self._text),
+                    )
+                if names.count(name) > 1:
+                    hint = f"Look at whether `{name}` is the variable that you mean on this line."
+                    yield (
+                        POSSIBLE,
+                        hint,
+                        _WORD.sub(lambda m, a=name, b=other: b if m[0] == a else m[0], self._text),
+                    )
 
     def _moves(self) -> Iterator[Change]:
         node, parent, place = self._node, self._parent, self._place
@@ -144,6 +177,16 @@ class _Changes:
                 hint = "Look at the order of this step and those before it."
                 yield POSSIBLE, hint, self._moved([node], earlier.lineno - 1, node)
 
+        match rest[:2]:
+            case [ast.Assign([a], x), ast.Assign([b], y) as after] if ast.unparse(a) in ast.unparse(
+                y
+            ):
+                both = ast.unparse(ast.Tuple([a, b])) + " = " + ast.unparse(ast.Tuple([x, y]))
+                start, end = self._definition.bounds(node)[0], self._definition.bounds(after)[1]
+                hint = f"This changes `{ast.unparse(a)}`, whose old value the next line needs."
+                source = self._definition.source
+                yield PLAUSIBLE, hint, source[:start] + both + source[end:]
+
     def _outwards(self) -> Iterator[Any]:
         for outer in self._definition.around(self._node, ast.stmt):
             if isinstance(outer, ast.FunctionDef):
@@ -170,7 +213,8 @@ class _Changes:
         rank = LIKELY if self._loop else POSSIBLE
         for form in ("{0} += {1}", "{0} -= {1}", "{0} *= {1}", "{0}.append({1})", "{0} += [{1}]"):
             yield rank, hint, form.format(target, value)
-        for pick in ("max", "min") if self._loop else ():
+        picks = ("max", "min", f"{NUMPY}.maximum", f"{NUMPY}.minimum")
+        for pick in picks if self._loop else ():
             yield PLAUSIBLE, hint, f"{target} = {pick}({target}, {value})"
         match node.targets[0]:
             case ast.Subscript(ast.Subscript(table, a), b) if self._is_a_table(table):
@@ -281,6 +325,10 @@ class _Changes:
                 yield REMOTE, hint, f"{self._text}{inner}{a} = {b}"
 
     def _for(self, node: ast.For) -> Iterator[Change]:
+        if not self._loop:
+            again = self._text.replace("\n", "\n ")
+            hint = "Look at whether going through this loop once is enough."
+            yield REMOTE, hint, f"for _again in range(30):\0 {again}"
         if isinstance(node.iter, ast.Name):
             start, end = (
                 n - self._definition.bounds(node)[0] for n in self._definition.bounds(node.iter)
