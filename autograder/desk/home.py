@@ -13,6 +13,7 @@ from autograder.files.errors import CannotRun
 from autograder.lms.models import export_files
 from autograder.lms.platforms import NAMES
 from autograder.marks.marking import Question
+from autograder.reports.similarity.search import last_similarities
 from autograder.store.homework import Homework
 from autograder.store.state import read_state
 
@@ -27,6 +28,8 @@ class Standing:
     failed: int = 0
     """How many code answers lost points."""
     doubts: int = 0
+    pasted: int = 0
+    """How many students have answers that match our own code."""
     command: str = ""
     """The next step, where it is not taken at the desk."""
     obstacle: str = ""
@@ -68,6 +71,7 @@ def _standing(answers: Answers) -> Standing:
         theirs = [marks[r.student] for r in counting if key in r.points and r.student in marks]
         standing.marking[key] = sum(mark.awaited for mark in theirs), len(theirs)
     standing.failed = sum(len(record.failures) for record in counting)
+    standing.pasted = len(last_similarities(homework).pasted)
     standing.doubts = sum(len(record.open_doubts) for record in in_doubt(answers))
     if records and len(records) == len(students) and all(record.basis for record in records):
         standing.command = "" if _is_exported(homework) else f"course export {name} --to LMS"

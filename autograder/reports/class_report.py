@@ -17,7 +17,7 @@ from autograder.reports.rendering import render
 from autograder.reports.safe_html import markdown
 from autograder.reports.settle_commands import ways_to_settle
 from autograder.reports.sheets import grade_sheet, notes_on, question_sheet, waiting_for
-from autograder.reports.similarity.search import similar_groups
+from autograder.reports.similarity.search import Similarities, find_similarities
 from autograder.reports.similarity.tokens import lines_of
 from autograder.store.gradebook.models import Move
 from autograder.store.homework import Homework
@@ -71,7 +71,8 @@ def _page(
     rows = {r.student: _Row(r, notes_on(r), _feedback(homework, assignment, r)) for r in records}
     counted = class_figures.counted(records)
     # A lesson shows its solutions to all who ask.
-    groups = [] if assignment.is_for_completion else similar_groups(homework, assignment, records)
+    is_searched = not assignment.is_for_completion
+    similar = find_similarities(homework, assignment, records) if is_searched else Similarities()
     lessons = {
         e.lesson: homework.course.root / "lectures" / f"{e.lesson}.ipynb"
         for e in assignment.exercises
@@ -90,8 +91,9 @@ def _page(
         parts=class_figures.parts(assignment, counted),
         mistakes=class_figures.common_mistakes(assignment, counted),
         lessons={name for name, file in lessons.items() if file.is_file()},
-        groups=groups,
-        group_of={s: n for n, group in enumerate(groups, start=1) for s in group.students},
+        groups=similar.groups,
+        pasted=similar.pasted,
+        group_of={s: n for n, group in enumerate(similar.groups, start=1) for s in group.students},
         lines_of=lines_of,
         guides=[
             (cell, markdown(cell.bare_solution, with_html=True))

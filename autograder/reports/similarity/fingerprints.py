@@ -25,6 +25,7 @@ Shape = tuple[int, ...]
 """Code's tokens as numbers, whose hashes, unlike those of strings, are the same in every run."""
 
 
+@lru_cache(maxsize=2**14)  # Two searches read each answer.
 def shape_of(code: str, only_definitions: bool = False) -> Shape:
     return _numbered(tokens_of(code, only_definitions))
 

@@ -2,44 +2,51 @@
 
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
-from pydantic import TypeAdapter
+from pydantic import BaseModel, TypeAdapter
 
 from autograder.files.hashing import bytes_digest, digest, file_digest
+from autograder.files.layout import our_packages
 from autograder.files.notebooks import cell_key
 from autograder.files.writing import write_whole
 from autograder.grading.assignment import Assignment
 from autograder.reports.similarity import handed_out_code
 from autograder.reports.similarity.groups import Group, find_groups
+from autograder.reports.similarity.pasted import (
+    Pasted,
+    Source,
+    find_pasted,
+    own_solutions,
+    published_files,
+    sources_in,
+)
 from autograder.store.homework import Homework
 from autograder.store.records import Record
 
 T = TypeVar("T")
 
 
-def similar_groups(
+class Similarities(BaseModel):
+    groups: list[Group] = []
+    pasted: dict[str, dict[str, Pasted]] = {}
+    """Answers that match ours, by student and then by the cell's key."""
+
+
+def find_similarities(
     homework: Homework, assignment: Assignment, records: list[Record]
-) -> list[Group]:
+) -> Similarities:
     answers: dict[str, dict[str, str]] = {}
     for record in records:
         for key, code in record.code.items():
             answers.setdefault(key, {})[record.student] = code
-    if all(len(code) < 2 for code in answers.values()):
-        return []
-    folder = homework.reports / "cache"
-    files, released = (
-        handed_out_code.teaching_files(homework.course.root),
-        handed_out_code.released_code(assignment),
-    )
-    method = sorted(Path(__file__).parent.glob("*.py"))
-    taught = digest(
-        sys.version, [file_digest(f) for f in (*method, *files) if os.access(f, os.R_OK)]
-    )
-
+    files, published = handed_out_code.teaching_files(homework.course.root), published_files()
+    released, solutions = handed_out_code.released_code(assignment), own_solutions(assignment)
+    read = {*Path(__file__).parent.glob("*.py"), *files, *published}
+    taught = digest(sys.version, [file_digest(f) for f in sorted(read) if os.access(f, os.R_OK)])
     functions = [
         cell_key(master.name, cell.grade_id)
         for master in assignment.notebooks
@@ -47,22 +54,47 @@ def similar_groups(
         if cell.functions and cell.functions == cell.names
     ]
 
-    def read_lessons() -> list[int]:
-        return sorted(
-            handed_out_code.fingerprints_in(
-                c for file in files for c in handed_out_code.code_in_file(file)
-            )
+    def prints_in(some_files: Iterable[Path]) -> list[int]:
+        code = (code for file in some_files for code in handed_out_code.code_in_file(file))
+        return sorted(handed_out_code.fingerprints_in(code))
+
+    def read_course() -> _Taught:
+        library = {file for file in files if file.is_relative_to(our_packages()[1])}
+        sources = [source for file in published for source in sources_in(file)]
+        return _Taught(
+            lessons=prints_in(set(files) - library), library=prints_in(library), sources=sources
         )
 
-    def search() -> list[Group]:
-        lessons = _cached(folder / "lessons", taught, list[int], read_lessons)
-        return find_groups(
-            answers, handed_out_code.fingerprints_in(released).union(lessons), set(functions)
+    def search() -> Similarities:
+        if not answers:
+            return Similarities()
+        course = _cached(_cache(homework) / "course", taught, _Taught, read_course)
+        given = handed_out_code.fingerprints_in(released).union(course.lessons)
+        return Similarities(
+            groups=find_groups(answers, given.union(course.library), set(functions)),
+            pasted=find_pasted(answers, solutions + course.sources, given, set(functions)),
         )
 
-    return _cached(
-        folder / "similar", digest(taught, released, functions, answers), list[Group], search
-    )
+    inputs = digest(taught, released, [s.code for s in solutions], functions, answers)
+    return _cached(_cache(homework) / "similar", inputs, Similarities, search)
+
+
+def last_similarities(homework: Homework) -> Similarities:
+    """Those in the report as it was last written."""
+    with suppress(OSError, ValueError):
+        body = (_cache(homework) / "similar").read_bytes().partition(b"\n")[2]
+        return Similarities.model_validate_json(body)
+    return Similarities()
+
+
+class _Taught(BaseModel):
+    lessons: list[int]
+    library: list[int]
+    sources: list[Source]
+
+
+def _cache(homework: Homework) -> Path:
+    return homework.reports / "cache"
 
 
 def _cached(file: Path, inputs: str, shape: type[T], compute: Callable[[], T]) -> T:
