@@ -79,7 +79,7 @@ class _HomeworkTable(_Shared):
     extensions: dict[str, Annotated[Any, BeforeValidator(as_extension)]] = {}
     handed_in: dict[str, _Time] = {}
     excused: Annotated[list[str], BeforeValidator(_as_list)] = []
-    exam: bool = Field(False, strict=True)
+    exam: bool = Field(default=False, strict=True)
     students: Annotated[list[str], BeforeValidator(_as_list), AfterValidator(_some)] = []
     stands_for: str = ""
 
