@@ -130,7 +130,8 @@ def _with_released_checks(assignment: Assignment) -> Assignment:
         try:
             hidden = draw_check(exercise, assignment.seed, with_mistakes=False)
         except Exception as error:
-            raise CannotRun(f"A hidden input of {exercise.name} fails: {error!r}") from error
+            cause = f"A hidden input of {exercise.name} fails: {error!r}"
+            raise CannotRun(f"{error}." if shown.reads else cause) from error
         declared[exercise.name] = Declared(exercise, shown, replace(hidden, banned=shown.banned))
     return replace(assignment, declared=declared)
 

@@ -25,7 +25,7 @@ from autograder.checks import codec
 from autograder.checks.bans import BanWatch
 from autograder.checks.budget import require_within
 from autograder.checks.exercise import Function
-from autograder.checks.kinds.reading import READERS
+from autograder.checks.kinds.reading import READERS, imported_from
 from autograder.checks.missing_resources import what_is_lacking
 from autograder.checks.raising import raised
 from autograder.checks.transformers import put_to_work
@@ -81,9 +81,11 @@ def decoded(outcome: Outcome) -> Outcome:
 
 def call_for_the_wire(namespace: dict[str, Any], call: Call, ask: AskReference) -> Outcome:
     """As `call_answer`, but the value is left encoded."""
-    if call.reads and namespace.get(call.name, ...) is ...:
-        return Outcome("not-attempted")
-    if not call.reads and not callable(namespace.get(call.name)):
+    if call.reads:
+        is_set = namespace.get(call.name, ...) is not ...
+        found = _call_once(namespace, call, ask) if is_set else Outcome("not-attempted")
+        return replace(found, detail=found.detail or imported_from(call.banned, namespace))
+    if not callable(namespace.get(call.name)):
         return Outcome("undefined")
     outcome = _call_once(namespace, call, ask)
     if outcome.kind == "raised" and (shadowed := _shadowed_builtins(namespace)):

@@ -73,7 +73,7 @@ class Check:
 class DrawsItself(Protocol):
     """A question whose answer is a variable: see `kinds/question.py`."""
 
-    def draw(self, seed: str) -> Check: ...
+    def draw(self, seed: str, withheld: tuple[str, ...]) -> Check: ...
 
 
 def draw_check(
@@ -90,7 +90,7 @@ def draw_check(
     Given the title of one group in `only`, the others are left empty.
     """
     if not isinstance(exercise, Exercise):
-        return exercise.draw(seed)
+        return exercise.draw(seed, also_banned)
     is_secret = seed != VISIBLE_SEED and sizes is None
     compare = exercise.compare
     if isinstance(compare, Satisfies) and seed == VISIBLE_SEED:

@@ -3,10 +3,13 @@
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from autograder.checks.calling import Outcome
 from autograder.checks.cases import Case, Check
-from autograder.checks.compare import difference
-from autograder.checks.describe import show, show_both
+from autograder.checks.codec import fingerprint, is_pandas
+from autograder.checks.compare import Mismatch, Numbers, difference
+from autograder.checks.describe import show_both
 from autograder.checks.kinds.marking import Options, Predictions
 from autograder.checks.kinds.shows import Shows
 from autograder.checks.kinds.sketch import side_by_side
@@ -17,6 +20,16 @@ Assessment = tuple[list[Problem], str]
 
 
 def assess(check: Check, case: Case, outcome: Outcome) -> Assessment:
+    problems, note = _assess(check, case, outcome)
+    if outcome.detail in check.banned:  # It works in the student's own Python, but not in grading.
+        note += (
+            f"\nThis notebook imports `{outcome.detail}`, which holds this homework's answers. "
+            "Grading runs without it, so an answer that uses it earns nothing."
+        )
+    return problems, note.strip()
+
+
+def _assess(check: Check, case: Case, outcome: Outcome) -> Assessment:
     name, compare, got = check.name, check.compare, outcome.value
     if outcome.kind == "not-attempted":
         missing = (
@@ -26,13 +39,16 @@ def assess(check: Check, case: Case, outcome: Outcome) -> Assessment:
         return [Problem("", missing)], missing
     if outcome.kind == "stopped":
         return [Problem("", f"`{name}` was stopped. {outcome.detail}", stopped=outcome.detail)], ""
+    if outcome.kind == "banned":
+        return [Problem("", f"`{name}` may not call `{outcome.detail}`.")], ""
     if outcome.kind != "returned":
         doing = "Predicting with" if check.reads == "model" else "Reading"
-        message = f"{doing} `{name}` raised {outcome.detail}"
-        return [Problem("", message, raised=True, lacks=outcome.lacks)], ""
+        failure = f"{doing} `{name}` raised {outcome.detail}"
+        return [Problem("", failure, raised=True, lacks=outcome.lacks)], ""
     if got is None:
-        message = f"`{name}` is None, which is what `print` and `plt.show()` return."
-        return [Problem("", message)], ""
+        return [Problem("", f"`{name}` is None, as `print` and `plt.show()` return.")], ""
+    if check.reads == "value":
+        got = shaped_like(case.expected, got)
     message = difference(compare, case.expected, got)
     if isinstance(compare, Predictions) and not message:
         return _scored(check, compare, case, got)
@@ -45,15 +61,40 @@ def assess(check: Check, case: Case, outcome: Outcome) -> Assessment:
         problem = replace(problem, picture=side_by_side(case.expected, got))
     elif check.reads == "value" and not check.sealed:
         expected, shown = show_both(case.expected, got)
-        problem = replace(problem, expected=expected, got=shown)
+        if _is_rounded(compare, case.expected, got):
+            message = "It is right, but rounded too far. Keep more decimals."
+        problem = Problem("", message, expected=expected, got=shown)
     alike = (m for m, value in case.mistaken.items() if _is_like(check, value, got))
     return [_named(check, problem, next(alike, ""))], ""
+
+
+def shaped_like(expected: Any, got: Any) -> Any:
+    """A lone row or column counts as a vector, and a lone entry as a number."""
+    if is_pandas(got, "DataFrame") and not is_pandas(expected, "DataFrame"):
+        return got.iloc[:, 0] if got.shape[1] == 1 else got
+    if not isinstance(expected, np.ndarray | int | float):
+        return got
+    array = got.to_numpy() if is_pandas(got, "Series") and np.ndim(expected) != 1 else got
+    if not isinstance(array, np.ndarray) or array.squeeze().shape != np.squeeze(expected).shape:
+        return got
+    return array.reshape(expected.shape) if isinstance(expected, np.ndarray) else array.item()
+
+
+def _is_rounded(compare: Any, expected: Any, got: Any) -> bool:
+    try:
+        numbers = Numbers().read(got)
+    except Mismatch:
+        return False
+    decimals = next((d for d in range(7) if np.array_equal(numbers, numbers.round(d))), 0)
+    if not decimals or not hasattr(compare, "floor"):
+        return False
+    return not difference(replace(compare, floor=0.500001 * 10.0**-decimals), expected, got)
 
 
 def _is_like(check: Check, mistaken: Any, got: Any) -> bool:
     """Both ways round, since a figure passes with more in it than was asked for."""
     pairs = ((mistaken, got), (got, mistaken))
-    is_same = check.reads == "value" and show(mistaken) == show(got)
+    is_same = fingerprint(mistaken) == fingerprint(got)
     return is_same or not any(difference(check.compare, *pair) for pair in pairs)
 
 

@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from autograder.checks.kinds.data import Version
 from autograder.checks.running.source_code import Names, names_in, statements
 
-_LOADS = re.compile(r"(^|_)(load|read|fetch|open|make|genfromtxt|fromfile)|(?<=.)_data(set)?$")
+_LOADS = re.compile(r"^(load|read|fetch|open)(_|$)|^(loadtxt|genfromtxt|fromfile|datasets)$")
 _Line = tuple[ast.stmt, Names]
 
 
@@ -27,22 +27,42 @@ def loads_other_data(name: str, sources: list[str], version: Version) -> str:
         for i, (_, names) in enumerate(lines)
         if varied & {PurePosixPath(text).name for text in names.strings}
     }
+    # Such as `penguins` in `birds = penguins().dropna()`.
+    loaders = {
+        _called(call)[-1]
+        for place in origins | firsts - {-1}
+        for call in _calls(lines[place][0])
+        if all(isinstance(given, ast.Constant) for given in call.args)
+        and _called(call)[0] in _imported(lines)
+    }
     for place in _behind({name}, lines, firsts | reading_ours):
         line, names = lines[place]
-        calls = (
-            ast.unparse(n.func).rpartition(".")[2]
-            for n in ast.walk(line)
-            if isinstance(n, ast.Call)
-        )
-        if not names.is_import and (place in origins or any(map(_LOADS.search, calls))):
+        words = {word for call in _calls(line) for word in _called(call)}
+        loads = words & loaders or any(map(_LOADS.search, words))
+        if not names.is_import and (place in origins or loads):
             return ast.unparse(line).partition("\n")[0][:80]
     return ""
 
 
+def _calls(line: ast.stmt) -> list[ast.Call]:
+    return [node for node in ast.walk(line) if isinstance(node, ast.Call)]
+
+
+def _called(call: ast.Call) -> list[str]:
+    """The parts of a dotted name such as `datasets.penguins`, as far back as they go."""
+    parts, node = list[str](), call.func
+    while isinstance(node, ast.Attribute):
+        parts, node = [node.attr, *parts], node.value
+    return [node.id if isinstance(node, ast.Name) else "", *parts]
+
+
+def _imported(lines: list[_Line]) -> set[str]:
+    return {bound for _, names in lines if names.is_import for bound in names.bound}
+
+
 def _behind(wanted: set[str], lines: list[_Line], ends: Collection[int] = ()) -> list[int]:
     """The statements that these names rest on, last first, short of the `ends`."""
-    modules = {bound for _, names in lines if names.is_import for bound in names.bound}
-    wanted, found = set(wanted), []
+    modules, wanted, found = _imported(lines), set(wanted), []
     for place in reversed(range(len(lines))):
         line, names = lines[place]
         # A call that is given a figure's axes draws on them.

@@ -16,6 +16,7 @@ from autograder.checks.calling import Call, Outcome
 from autograder.checks.cases import Check, each_case
 from autograder.checks.compare import difference
 from autograder.checks.judge import Judgement, judge
+from autograder.checks.judge_variable import shaped_like
 from autograder.checks.kinds.data import Version
 from autograder.checks.kinds.shows import Shows
 from autograder.checks.running.source_code import bound_names, names_in, statements
@@ -123,16 +124,17 @@ class VariableTests(VisibleTests[Session]):
         """Bring a right answer up to date if it is typed in, so that it spoils no later one."""
         if self._best[name].score and self._best_at[name] == name:
             theirs = session.call(name, Call(name, (), (), {}, reads="value")).value
-            if difference(self._declared[name].hidden.compare, ours, theirs):
+            if difference(self._declared[name].hidden.compare, ours, shaped_like(ours, theirs)):
                 session.assign(name, ours)
 
     def _fail_on_other_data(self, name: str, attempt: Judgement) -> None:
-        problem = _in_our_words(f"`{name}` {_ON_OTHER_DATA}. {_TYPED_IN}", attempt)
-        self._best[name] = replace(self._best[name], problems=[problem])
-        version = _version(attempt.check)
+        version, cause = _version(attempt.check), _TYPED_IN
         if version and (line := loads_other_data(name, self._sources_of(name), version)):
             text = f"{name} is right, but could not be tried on other data: it uses `{line}`."
             self.doubts.append(("own-data", text))
+            cause = f"It rests on `{line}`, and not on the data that the question names."
+        problem = _in_our_words(f"`{name}` {_ON_OTHER_DATA}. {cause}", attempt)
+        self._best[name] = replace(self._best[name], problems=[problem])
 
     def _verdict(self, name: str) -> Verdict:
         attempt = self._best[name]
@@ -143,7 +145,8 @@ class VariableTests(VisibleTests[Session]):
             self.doubts.append(("unread-figure", text))
         verdict = attempt.verdict()
         if not verdict.attempted and any(name in bound_names(s) for s in self._session.sources):
-            return replace(verdict, attempted=True, problems=attempt.problems, note="")
+            note = verdict.note.removeprefix(attempt.problems[0].message).strip()
+            return replace(verdict, attempted=True, problems=attempt.problems, note=note)
         return verdict
 
     def _sources_of(self, name: str) -> list[str]:

@@ -3,6 +3,7 @@
 import ast
 import io
 import json
+import os
 import shutil
 from collections.abc import Callable, Mapping
 from contextlib import chdir, nullcontext, redirect_stdout
@@ -11,6 +12,7 @@ from functools import lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
+from unittest import mock
 
 from autograder.checks.declaring import Cell
 from autograder.checks.exercise import Function
@@ -92,7 +94,8 @@ class NotebookSolutions:
         """In a copy of the homework's folder, since a solution may write files."""
         namespace: dict[str, Any] = {"__name__": DECLARATIONS, "display": print}
         left_out = shutil.ignore_patterns("*.ipynb", ".*", f"*{DECLARATIONS}*")
-        with TemporaryDirectory() as copy, chdir(copy), redirect_stdout(io.StringIO()):
+        no_windows = mock.patch.dict(os.environ, MPLBACKEND="agg")
+        with TemporaryDirectory() as copy, chdir(copy), no_windows, redirect_stdout(io.StringIO()):
             shutil.copytree(self.folder, copy, True, left_out, shutil.copyfile, dirs_exist_ok=True)
             for file, content in files.items():
                 Path(file).unlink()  # It may be a link.

@@ -37,6 +37,7 @@ from autograder.homework.sources import (
 )
 from autograder.store.course import Course
 from autograder.store.settings import read_settings
+from autograder.workflow.quiet_stubs import quieten_stubs
 
 
 class WriteCheckCells(NbGraderPreprocessor):
@@ -59,6 +60,7 @@ class WriteCheckCells(NbGraderPreprocessor):
                 self.parent.register_preprocessor(clear_leftovers)
                 self._has_added_last_step = True
         checks = {check.name: check for check in visible_checks(exercises)}
+        quieten_stubs(self.parent, resources, [n for n, c in checks.items() if c.reads])
         cells = []
         answered: set[str] = set()
         for cell in nb.cells:

@@ -9,8 +9,10 @@ from autograder.authoring.declared_solutions import faults_of
 from autograder.authoring.grader_rows import GraderRows
 from autograder.authoring.samples import answer_to
 from autograder.checks import Choice, Data, Model, Value, check, use_exercises
+from autograder.checks.calling import call_answer
 from autograder.checks.cases import draw_check
 from autograder.checks.compare import Mismatch
+from autograder.checks.judge import judge
 from autograder.checks.kinds.marking import Options, Predictions
 from autograder.checks.packing import pack
 from autograder.files.errors import CannotRun
@@ -80,6 +82,32 @@ def test_the_proof_tries_mistakes_and_other_solutions(declare):
     names = {"t": pd.DataFrame({"x": [1, 2]})}
     exec(answer_to(declared.exercise, declared.exercise.other_solutions[1]), names)
     assert names["q"] == 1.5
+
+
+@pytest.mark.parametrize(
+    ("answer", "said"),
+    [
+        ("q = t.mean().to_frame()", "✓"),
+        ("q = t.mean().round(3).values[None]", "✓"),
+        ("q = t.mean().round(2)", "rounded too far"),
+        ("from statistics import mean\nq = t.apply(mean)", "imports `statistics`"),
+        ("from statistics import mean", "imports `statistics`"),
+    ],
+)
+def test_what_a_student_is_told_of_a_value(declare, tmp_path, answer, said):
+    question = declare("q = t.mean().values", "Value('q', data=T, decimals=3)").exercise
+    names = {"t": pd.read_csv(tmp_path / "t.csv")}
+    exec(answer, names)
+    drawn = draw_check(question, also_banned=("statistics",))
+    assert said in judge(drawn, lambda call: call_answer(names, call, None), ()).verdict().as_text()
+
+
+def test_a_models_mistake_may_be_a_change_of_its_cell(declare):
+    declared = declare(
+        "def q(rows):\n    return [0] * len(rows)",
+        f"{MODEL}.feedback('ones: [0] => [1]\\n  Advice.')",
+    )
+    assert declared.hidden.groups[0].cases[0].mistaken["ones"].tolist() == [1] * 20
 
 
 def test_the_graders_rows_are_found_in_files_and_in_visible_inputs(declare, tmp_path):

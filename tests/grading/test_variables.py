@@ -11,6 +11,7 @@ from autograder.checks.closing.saved_file import SavedFile
 from autograder.checks.packing import unpack
 from autograder.homework.generated_cells import as_json
 from tests.support.wine_homework import NAME, write_wine_course
+from tests.support.work import grade_id
 
 pytestmark = pytest.mark.slow
 
@@ -186,6 +187,8 @@ def test_the_release_holds_no_key_value_or_held_out_row(course):
     assert {file.name for file in folder.iterdir()} == {"wine.csv", "wine.ipynb"}
     cells = json.loads((folder / "wine.ipynb").read_text())["cells"]
     packed = "".join(cells[0]["source"]).split('"""')[1]
+    (stub,) = (cell["source"] for cell in cells if grade_id(cell) == "alcohol")
+    assert "".join(stub) == "# YOUR CODE HERE"
     checks = {check.name: check for check in unpack(packed)}
     for name in ("why_scale", "sizes", "total"):
         (case,) = checks[name].groups[0].cases

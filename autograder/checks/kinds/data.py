@@ -102,9 +102,10 @@ class Data:
         for name in self.names:
             if name in self._files:
                 values[name] = read_csv(self._path(self._files[name]))
+            elif name in self._given or not notebooks:
+                values[name] = self._given[name]
             else:
-                is_given = name in self._given or not notebooks
-                values[name] = self._given[name] if is_given else notebooks.first_value(name)
+                values[name] = notebooks.first_value(name)
         return Version(values)
 
     def other(self, seed: str, way: int, number: int) -> Version:

@@ -21,7 +21,8 @@ class Form:
     sort: str
 
     def require_same(self, expected: Any, got: Any) -> None:
-        if sort_of(got) != self.sort:
+        is_lone = self.sort == "a number" and getattr(got, "shape", None) in ((1,), (1, 1))
+        if sort_of(got) != self.sort and not is_lone:
             raise Mismatch(f"Expected {self.sort}, but got {kind_of(got)}.")
 
 

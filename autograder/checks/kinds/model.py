@@ -16,7 +16,7 @@ from autograder.checks.cases import Case, Check
 from autograder.checks.exercise import Function
 from autograder.checks.kinds.data import GRADER_FOLDER, read_csv
 from autograder.checks.kinds.marking import ERRORS, OF_LABELS, OF_NUMBERS, Predictions
-from autograder.checks.kinds.question import Question
+from autograder.checks.kinds.question import AnswerCell, Question
 from autograder.checks.kinds.reading import read
 
 _SAMPLE_ROWS = 100
@@ -71,9 +71,14 @@ class Model(Question):
         return "".join(map(inspect.getsource, self.other_solutions[:1]))
 
     def answer_of(self, solution: Function, case: Case) -> Any:
-        """A solution takes the training table, and returns a fitted model."""
+        """A function takes the training table, and returns a fitted model."""
         with warnings.catch_warnings(action="ignore"):
-            return read(self.reads, solution(self._tables[0].copy()), *case.arguments)
+            if isinstance(solution, AnswerCell):
+                assert self._notebooks
+                model = self._notebooks.value_of(self.name, solution.source, {}, lambda _: None)
+            else:
+                model = solution(self._tables[0].copy())
+            return read(self.reads, model, *case.arguments)
 
     def call_of(self, solution: Function) -> str:
         train = self._sources[0]

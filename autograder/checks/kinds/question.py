@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, ClassVar
 
@@ -44,10 +44,11 @@ class Question:
             raise self._slip("give it more than 0 points")
         declaring.collect(self)
 
-    def draw(self, seed: str = VISIBLE_SEED) -> Check:
+    def draw(self, seed: str = VISIBLE_SEED, withheld: Sequence[str] = ()) -> Check:
         """The check that is released, or with a secret seed the one that only grading has."""
         with self._naming_slips():
-            return self._visible() if seed == VISIBLE_SEED else self._hidden(seed)
+            check = self._visible() if seed == VISIBLE_SEED else self._hidden(seed)
+        return check if self.reads == "choice" else replace(check, banned=list(withheld))
 
     def draw_for_a_lesson(self) -> Check:
         """A check with nothing held back."""
@@ -105,8 +106,17 @@ class Question:
     def _open(self) -> Check:
         raise NotImplementedError
 
+    def _cell(self) -> str:
+        cells = [c for c in self._notebooks.cells if c.is_answer] if self._notebooks else []
+        if found := [cell.source for cell in cells if cell.grade_id == self.name]:
+            return found[0]
+        raise self._slip(
+            "no answer cell has this ID. Set the cell's type to Autograded answer and its ID to "
+            f"{self.name}, and save. In a lesson, give a function in place of the name"
+        )
+
     def _changed(self, change: Change) -> Function:
-        raise self._slip(f"write the mistake {change.name} as a function, under @X.mistake(advice)")
+        return AnswerCell(change.apply(self._cell()))
 
     def _add_mistake(self, mistake: Mistake) -> None:
         if mistake.name in (other.name for other in self.mistakes):

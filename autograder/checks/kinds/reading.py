@@ -1,6 +1,7 @@
 """Read the variable that answers a question. This runs beside the student's code."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from types import FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -35,6 +36,16 @@ READERS: dict[str, Callable[..., Any]] = {
     "model": _predictions,
 }
 """By a check's `reads`. Each is given the variable, and then the arguments of the case."""
+
+
+def imported_from(modules: Sequence[str], namespace: dict[str, Any]) -> str:
+    """The first of these modules from which the notebook holds a name, if any."""
+    homes = {
+        value.__name__ if isinstance(value, ModuleType) else value.__module__
+        for value in list(namespace.values())
+        if isinstance(value, ModuleType | FunctionType | type)
+    }
+    return next((module for module in modules if module in homes), "")
 
 
 def read(reads: str, value: Any, *arguments: Any) -> Any:

@@ -18,6 +18,7 @@ from autograder.checks.kinds.figures import Layer
 KINDS = {"points": "a scatter plot", "line": "a line", "bars": "bars", "image": "a heat map"}
 _FURTHER_POINTS = 10
 """So many may be added by calls of their own, to mark centres, say."""
+_COLOURS = "The points are right, but each group should have a colour of its own."
 
 _Marks = NDArray[np.float64]
 
@@ -95,9 +96,9 @@ class Shows:
         faults = [fault(theirs * sign) for sign in signs]
         if not all(faults):
             return ""
-        if not fault(theirs[:, ::-1]):
+        if fault(theirs[:, ::-1]) in ("", _COLOURS):
             return "The two axes are swapped."
-        return max(faults, key=lambda text: "colour" in text)
+        return _COLOURS if _COLOURS in faults else faults[0]
 
     def _marks_fault(
         self, wanted: Layer, ours: _Marks, allowed: _Marks, found: Layer, theirs: _Marks
@@ -124,7 +125,7 @@ class Shows:
             groups = [theirs[found["colour"] == c] for c in np.unique(found["colour"][~extra])]
             for group in (ours[wanted["colour"] == c] for c in np.unique(wanted["colour"])):
                 if not any(_near(group, g).all() and _near(g, group).all() for g in groups):
-                    return "The points are right, but each group should have a colour of its own."
+                    return _COLOURS
         return ""
 
     def _image_fault(self, ours: _Marks, theirs: _Marks) -> str:

@@ -21,7 +21,6 @@ import numpy as np
 
 from autograder.checks import codec, declaring
 from autograder.checks.cases import Case, CaseGroup, Check
-from autograder.checks.changes import Change
 from autograder.checks.compare import Comparison, Numbers, difference
 from autograder.checks.compare_tables import Column, Lookup, Table, Values
 from autograder.checks.describe import kind_of
@@ -92,7 +91,7 @@ class WorkedOut(Question):
 
     def _surroundings(self) -> AbstractContextManager[None]:
         """Those in which the author's solutions run."""
-        return nullcontext() if "matplotlib.pyplot" not in sys.modules else _unseen_figures()
+        return nullcontext() if "matplotlib" not in sys.modules else _unseen_figures()
 
     @cached_property
     def _on_own_data(self) -> Check:
@@ -155,18 +154,6 @@ class WorkedOut(Question):
         order = [cell.grade_id for cell in self._notebooks.cells] if self._notebooks else []
         before = order[: order.index(self.name)] if self.name in order else []
         return [q for q in self._questions if isinstance(q, Value) and q.name in before]
-
-    def _cell(self) -> str:
-        cells = [c for c in self._notebooks.cells if c.is_answer] if self._notebooks else []
-        if found := [cell.source for cell in cells if cell.grade_id == self.name]:
-            return found[0]
-        raise self._slip(
-            "no answer cell has this ID. Set the cell's type to Autograded answer and its ID to "
-            f"{self.name}, and save. In a lesson, give a function in place of the name"
-        )
-
-    def _changed(self, change: Change) -> Function:
-        return AnswerCell(change.apply(self._cell()))
 
 
 class Value(WorkedOut):

@@ -11,7 +11,7 @@ def test_keys_other_data_and_held_out_rows_reach_the_cluster(cluster, tmp_path):
     assert course.run("release").exit_code == 0
     mixed_work(course).hand_in()
     cluster.add_worker()
-    run = course.run("grade", "--cluster", cluster.address)
+    run = course.run("grade", "--scheduler", cluster.address)
     assert run.exit_code == 0, run.output
     assert course.losses("sample") == {"why_scale": 1, "spread": 1}
     assert "On 60 held-out rows" in course.feedback("sample")
