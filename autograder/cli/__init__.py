@@ -19,6 +19,7 @@ from autograder.cli import (
     release,
     settle,
     site,
+    slides,
     status,
     verify,
 )
@@ -37,6 +38,7 @@ app.command()(init.init)
 app.command(context_settings=_PASSED_ON)(lab.lab)
 app.command()(site.site)
 app.command()(new.new)
+app.command()(slides.slides)
 app.command()(verify.verify)
 app.command()(release.release)
 app.command()(kit.kit)

@@ -14,7 +14,7 @@ from autograder.checks.notebook import UNATTEMPTED
 from autograder.publish.lessons.reading import Lesson
 from autograder.publish.rendering import render
 
-WIDGET = "lesson_widget"
+QUESTIONS = "questions"
 
 _NOTEBOOK_ONLY = re.compile(r'<(div|span) class="notebook-only">.*?</\1>', re.DOTALL)
 _VIEW = "application/vnd.jupyter.widget-view+json"
@@ -24,7 +24,7 @@ Models = dict[str, Any]
 
 
 def fit_to_page(lesson: Lesson, run: NotebookNode) -> NotebookNode:
-    """A lesson widget becomes an output that has its state under `WIDGET`."""
+    """The output of a quiz has its `QUESTIONS` in its metadata."""
     notebook = copy.deepcopy(run)
     # Left in, the widgets' state would make myst-nb load their manager from another host.
     models = notebook.metadata.pop("widgets", {}).get(_STATE, {}).get("state", {})
@@ -55,17 +55,21 @@ def _without_kernel(outputs: list[NotebookNode], models: Models) -> Iterator[Not
     for output in outputs:
         if view := output.get("data", {}).get(_VIEW):
             yield from _widget(view["model_id"], models)
-        else:
-            yield output
+            continue
+        html = output.get("data", {}).get("text/html", "")
+        for state in (model["state"] for model in models.values()):
+            if QUESTIONS in state and "still_class" in state and state["still_class"] in html:
+                output.metadata[QUESTIONS] = state[QUESTIONS]
+        yield output
 
 
 def _widget(model_id: str, models: Models) -> Iterator[NotebookNode]:
-    """A lesson widget runs in the page. Any other shows its settings and its last outputs."""
+    """A Jupyter widget shows its settings and its last outputs."""
     state = models.get(model_id.removeprefix("IPY_MODEL_"), {}).get("state", {})
     if "still_class" in state:
-        output = html_output("lessons/widget.html", state=state)
-        output.metadata[WIDGET] = state
-        yield output
+        # A lesson widget runs from its own output, beside an empty link. In a box it has none.
+        if "changes" not in state:
+            yield html_output("lessons/widget.html", state=state)
     elif "children" in state:
         for child in state["children"]:
             yield from _widget(child, models)

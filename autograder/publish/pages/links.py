@@ -61,7 +61,7 @@ def _resolve(
     """As much of the address as is in the site, and whether that is all of it."""
     address = urlsplit(written)
     path = _SOURCE_SUFFIX.sub(".html", address.path)
-    target = _within_site(page, path) if path else page
+    target = within_site(page, path) if path else page
     if target not in anchors:
         return (written, True) if _is_published(site, target) else ("", False)
     if not (fragment := unquote(address.fragment)):
@@ -78,7 +78,7 @@ def _mend_pictures(site: Path, name: str, page: BeautifulSoup) -> Iterator[str]:
         words = str(picture.get("alt") or source)
         if _is_elsewhere(source):
             picture.replace_with(page.new_tag("a", href=source, string=words))
-        elif not _is_published(site, _within_site(name, source)):
+        elif not _is_published(site, within_site(name, source)):
             picture.replace_with(words)
             yield unquote(source)
 
@@ -104,7 +104,7 @@ def _is_elsewhere(address: str) -> bool:
     return bool(re.match(r"[a-zA-Z][a-zA-Z0-9+.-]*:|//", address))
 
 
-def _within_site(page: str, path: str) -> str:
+def within_site(page: str, path: str) -> str:
     return posixpath.normpath(posixpath.join(posixpath.dirname(page), unquote(path)))
 
 

@@ -19,8 +19,8 @@ DOWNLOAD = "lessons.zip"
 _PAGES_BY_READER = {
     "For students": "students topics glossary",
     "For instructors": """
-        teaching grading marking kit lms settings report doubts similarity
-        writing-homework declared-checks verify nbgrader
+        teaching grading marking term kit lms settings report doubts similarity
+        writing-homework declared-checks questions verify nbgrader
         nbgrader-courses exchange site slides cluster gradescope
         promises limits speed
     """,

@@ -36,8 +36,11 @@ choices = [wrong("Seven", "That adds the legs."), right("Five", "Pythagoras says
 display(VectorBoard([4, 0], [2, 3]), Quiz([Question("Is </script> text?", choices)]))
 """
 _OTHER_WIDGET = """
-from ipywidgets import interact
+from ipywidgets import VBox, interact
 
+from course_lib.widgets.patterns import PatternBox
+
+display(VBox([PatternBox("a+", accept=["aa"], refuse=["b"])]))
 interact(lambda side=7: print("area", side * side));
 """
 

@@ -8,5 +8,5 @@ from tests.support.courses import ROOT
 def test_the_wheel_carries_the_manual_and_the_sites_own_files():
     carried = {file.distribution_path for file in WheelBuilder(str(ROOT)).recurse_included_files()}
     assert {f"autograder/material/docs/{page.name}" for page in ROOT.glob("docs/*.md")} <= carried
-    assert "autograder/publish/pages/static/widgets.js" in carried
+    assert "autograder/publish/slides/static/deck.js" in carried
     assert "course_lib/datasets/README.md" in carried

@@ -1,7 +1,5 @@
 """Sphinx's settings for the site."""
 
-from importlib.resources import files
-
 from autograder.publish.pages.extra import mathjax
 
 # The command gives `project`, `html_title` and the name of the download.
@@ -41,11 +39,10 @@ html_theme = "furo"
 templates_path = ["templates"]
 html_static_path = [
     "static",
-    str(files("autograder.publish.pages") / "static"),
     str(mathjax()),
 ]
 html_css_files = ["site.css"]
-html_js_files = [(name, {"defer": "defer"}) for name in ("widgets.js", "reading.js")]
+html_js_files = [("reading.js", {"defer": "defer"})]
 html_copy_source = False
 html_domain_indices = False
 html_show_copyright = False
