@@ -96,7 +96,7 @@ def read_sheet(name: str) -> tuple[str, dict[str, Problem]]:
         raise ValueError(f"There is no sheet {name!r}. The sheets are {', '.join(sheet_names())}.")
     opening, *parts = _HEADING.split((files(_SHEETS) / f"{name}.md").read_text(encoding="utf-8"))
     module = import_module(f"{_SHEETS}.{name}")
-    problems = {}
+    problems: dict[str, Problem] = {}
     for start in range(0, len(parts), 3):
         key, title, text = parts[start : start + 3]
         if text.count(_SOLUTION) != 1 or key in problems:
