@@ -50,8 +50,54 @@ class Mistake:
         return self.build()
 
 
+class Declaration:
+    """What every kind of question has: a name, hints, named mistakes and other right solutions."""
+
+    name: str
+    hints: list[str]
+    mistakes: list[Mistake]
+    other_solutions: list[Function]
+
+    def feedback(self, text: str) -> None:
+        """Add hints, and mistakes that are changes of the solution. `changes.py` has the form."""
+        try:
+            hints, changes = parse_feedback(text)
+        except ValueError as slip:
+            raise self._slip(str(slip)) from None
+        self.hints += hints
+        for change in changes:
+            self._add_mistake(Mistake(change.name, change.advice, partial(self._changed, change)))
+
+    def mistake(self, advice: str) -> Callable[[Function], Function]:
+        """Decorate a short wrong solution to make it a named mistake."""
+        if not isinstance(advice, str):
+            raise self._slip('a mistake needs its advice, as in @X.mistake("Did you…?")')
+
+        def register(function: Function) -> Function:
+            self._add_mistake(Mistake(function.__name__, advice, lambda: function))
+            return function
+
+        return register
+
+    def also_right(self, function: Function) -> Function:
+        """Decorate a right solution unlike the reference, which must get full marks."""
+        self.other_solutions.append(function)
+        return function
+
+    def _add_mistake(self, mistake: Mistake) -> None:
+        if mistake.name in (other.name for other in self.mistakes):
+            raise self._slip(f"two mistakes are named {mistake.name}. Rename one")
+        self.mistakes.append(mistake)
+
+    def _slip(self, remedy: str) -> ValueError:
+        return ValueError(f"{self.name}: {remedy}")
+
+    def _changed(self, change: Change) -> Function:
+        raise NotImplementedError
+
+
 @dataclass(init=False, eq=False)
-class Exercise:
+class Exercise(Declaration):
     """Asks for a function, or a transformer class, that is named and acts like `reference`.
 
     Given a name for `reference`, it takes the solution in the answer cell with that ID.
@@ -140,32 +186,6 @@ class Exercise:
         self._add_edge_case(EdgeCase(title, inputs or missing, points, raises, budget))
         return decorate
 
-    def feedback(self, text: str) -> None:
-        """Add hints, and mistakes that are changes of the solution. `changes.py` has the form."""
-        try:
-            hints, changes = parse_feedback(text)
-        except ValueError as slip:
-            raise self._slip(str(slip)) from None
-        self.hints += hints
-        for change in changes:
-            self._add_mistake(Mistake(change.name, change.advice, partial(self._changed, change)))
-
-    def mistake(self, advice: str) -> Callable[[Function], Function]:
-        """Decorate a short wrong solution to make it a named mistake."""
-        if not isinstance(advice, str):
-            raise self._slip('a mistake needs its advice, as in @X.mistake("Did you…?")')
-
-        def register(function: Function) -> Function:
-            self._add_mistake(Mistake(function.__name__, advice, lambda: function))
-            return function
-
-        return register
-
-    def also_right(self, function: Function) -> Function:
-        """Decorate a right solution unlike the reference, which must get full marks."""
-        self.other_solutions.append(function)
-        return function
-
     def exposes(self, mistake: str, *arguments: Any) -> bool:
         """Whether a named mistake goes wrong on these arguments. It is for `draw.assume`."""
         if not (found := [known for known in self.mistakes if known.name == mistake]):
@@ -174,9 +194,6 @@ class Exercise:
             right, wrong = (result_of(f, arguments) for f in (self.reference, found[0].function))
         expected = one_of_many(right, arguments) if isinstance(self.compare, Satisfies) else right
         return bool(difference(self.compare, expected, wrong))
-
-    def _slip(self, remedy: str) -> ValueError:
-        return ValueError(f"{self.name}: {remedy}")
 
     def _require_sense(self) -> None:
         if isinstance(self.compare, type) or not hasattr(self.compare, "require_same"):
@@ -210,11 +227,6 @@ class Exercise:
         self.edge_cases.append(replace(edge, inputs=self._drawing(edge.inputs)))
         if sum(edge.points for edge in self.edge_cases) >= self.points:
             raise self._slip("the edge cases leave no points for ordinary inputs")
-
-    def _add_mistake(self, mistake: Mistake) -> None:
-        if mistake.name in (other.name for other in self.mistakes):
-            raise self._slip(f"two mistakes are named {mistake.name}. Rename one")
-        self.mistakes.append(mistake)
 
     def _drawing(self, inputs: Inputs) -> Inputs:
         """`inputs`, drawn again until its assumptions hold. A lone array needs no tuple."""

@@ -1,16 +1,15 @@
 """What `Value`, `Choice`, `Plot` and `Model` have in common as declarations."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any, ClassVar
 
 from autograder.checks import declaring
 from autograder.checks.cases import VISIBLE_SEED, Case, CaseGroup, Check
-from autograder.checks.changes import Change, parse_feedback
+from autograder.checks.changes import Change
 from autograder.checks.compare import Comparison
-from autograder.checks.exercise import Function, Mistake
+from autograder.checks.exercise import Declaration, Function, Mistake
 
 
 @dataclass(frozen=True)
@@ -23,7 +22,7 @@ class AnswerCell:
         raise TypeError("an answer cell runs only in its notebook")
 
 
-class Question:
+class Question(Declaration):
     """Asks for the variable `name`, which is also the ID of its answer cell."""
 
     reads: ClassVar[str]
@@ -73,30 +72,6 @@ class Question:
         """What `solution()` shows in a lesson."""
         raise NotImplementedError
 
-    def feedback(self, text: str) -> None:
-        """Add hints, and mistakes that are changes of the answer cell's solution."""
-        with self._naming_slips():
-            hints, changes = parse_feedback(text)
-        self.hints += hints
-        for change in changes:
-            self._add_mistake(Mistake(change.name, change.advice, partial(self._changed, change)))
-
-    def mistake(self, advice: str) -> Callable[[Function], Function]:
-        """Decorate a wrong solution: a function of the data that returns the answer."""
-        if not isinstance(advice, str):
-            raise self._slip('a mistake needs its advice, as in @X.mistake("Did you…?")')
-
-        def register(function: Function) -> Function:
-            self._add_mistake(Mistake(function.__name__, advice, lambda: function))
-            return function
-
-        return register
-
-    def also_right(self, function: Function) -> Function:
-        """Decorate a right solution unlike the reference, which must get full marks."""
-        self.other_solutions.append(function)
-        return function
-
     def _visible(self) -> Check:
         raise NotImplementedError
 
@@ -117,11 +92,6 @@ class Question:
 
     def _changed(self, change: Change) -> Function:
         return AnswerCell(change.apply(self._cell()))
-
-    def _add_mistake(self, mistake: Mistake) -> None:
-        if mistake.name in (other.name for other in self.mistakes):
-            raise self._slip(f"two mistakes are named {mistake.name}. Rename one")
-        self.mistakes.append(mistake)
 
     def _check(self, compare: Comparison, case: Case, sealed: bool = False) -> Check:
         return Check(
@@ -144,9 +114,6 @@ class Question:
     def _with_mistakes(self, case: Case) -> Case:
         mistaken = {m.name: self.answer_of(m.function, case) for m in self.mistakes}
         return Case(case.arguments, case.expected, mistaken)
-
-    def _slip(self, remedy: str) -> ValueError:
-        return ValueError(f"{self.name}: {remedy}")
 
     @contextmanager
     def _naming_slips(self) -> Iterator[None]:
