@@ -121,7 +121,12 @@ MISHAPS = {
     "no-library": (4, lambda w: w.answer("widest", f"import not_installed\n{BY_LOOPS}")),
     "no-import": (0, lambda w: w.answer("widest", WITH_NUMPY.replace("np.", "numpy."))),
     "error-above": (0, lambda w: w.answer("widest", f"1 / 0\n{BY_LOOPS}")),
-    "tried-out": (4, lambda w: w.answer("widest", f"{BY_LOOPS}\nwidest = widest([[1], [2]])")),
+    "tried-out": (
+        4,
+        lambda w: w.answer("widest", BY_LOOPS).scratch(
+            "widest = widest([[1], [2]])", after="widest"
+        ),
+    ),
 }
 
 
