@@ -111,7 +111,8 @@ def verdict_on(name: str, namespace: dict[str, Any]) -> Verdict:
             failed.add(earlier)
     judgement = judge(wanted, caller, failed)
     if judgement.problems:
-        passed = set(wanted.foundations) - failed
+        passed = {other for other, verdict in _latest.items() if verdict.passed}
+        passed = (passed | set(wanted.foundations)) - failed - {name}
         module = wanted.library_module
         known = Known(passed, reference=library_function(module, name) if module else None)
         judgement = explained(judgement, caller, known)

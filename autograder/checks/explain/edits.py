@@ -73,6 +73,27 @@ def _variables(definition: Definition, function: ast.FunctionDef | ast.Lambda) -
     return found
 
 
+def set_only_after(definition: Definition, node: ast.expr) -> set[str]:
+    """The variables that can have no value yet when a node is worked out."""
+    function = function_of(definition, node)
+    outermost = list(definition.around(node, ast.For, ast.While)) or [
+        next(definition.around(node, ast.stmt))
+    ]
+    firsts = _first_set(function) if function else {}
+    return {name for name, line in firsts.items() if line > outermost[-1].end_lineno}
+
+
+@lru_cache(maxsize=16)
+def _first_set(function: ast.AST) -> dict[str, int]:
+    stores = [
+        (n.id, n.lineno)
+        for n in ast.walk(function)
+        if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)
+    ]
+    stores += [(n.arg, n.lineno) for n in ast.walk(function) if isinstance(n, ast.arg)]
+    return dict(sorted(stores, reverse=True))
+
+
 def unused(definition: Definition, node: ast.AST) -> list[str]:
     """The variables within a node's reach that nothing reads."""
     function = function_of(definition, node)

@@ -7,7 +7,6 @@ import ast
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import islice
 
 from autograder.checks.cases import Case
 from autograder.checks.exercise import Function
@@ -25,12 +24,11 @@ from autograder.checks.own_tests import Satisfies
 from autograder.checks.raising import error_names
 from autograder.checks.verdict import Finding, Problem
 
-MOST_STEPS = 1_700_000
+MOST_STEPS = 1_900_000
 """For all the problems of one answer."""
 _STEPS_BESIDE_ADVICE, _STEPS_FOR_BRANCHES = 250_000, 150_000
 IGNORED: tuple[type[Exception], ...] = (Exception,)
 _MOST_CASES = 16
-_MOST_LINES = 3
 
 
 @dataclass(frozen=True)
@@ -114,7 +112,9 @@ class Inquiry:
         self._add(self._of_the_run(run, definitions))
         editable = [name for name in self.own if name not in self._known.passed]
         mends = self.mends(editable, min(steps, _STEPS_BESIDE_ADVICE) if advised else steps)
-        is_whole = 0 < len(mends) <= _MOST_LINES and not mends[0].still_failing
+        is_whole = bool(mends) and not mends[0].still_failing
+        if advised and is_whole and not mends[0].rivals_known:
+            return  # The advice is sure, and may be about another line.
         if is_whole and (reference := self._known.reference) and self._may_shrink(judged.kind):
             smaller = shrunk(self._bench, case, run, mends[0].code, reference)
             if smaller is not case:
@@ -183,17 +183,17 @@ class Inquiry:
             yield Finding("The wrong parameters", text, [definition.place(function.lineno)])
 
     def _of_mends(self, mends: list[Mend]) -> Iterator[Finding]:
-        inputs = "this special case" if self.problem.group else "these checks"
+        passes = "this special case pass" if self.problem.group else "these checks pass"
         if tried := min((mend.only for mend in mends if mend.only), default=0):
-            inputs = f"the {tried} inputs that it was tried on"
+            passes = f"it right on all {tried} inputs that were tried"
         if len(edits := mends[0].edits) == 2:
-            lead = f"Two small changes together make {inputs} pass."
+            lead = f"Two small changes together make {passes}."
             yield from _pointing_at(edits[:1], lead)
             yield from _pointing_at(_as_first_written(edits[1], edits[0]), "The second is here.")
         elif len(mends) == 1:
-            yield from _pointing_at(edits, f"One small change to this line makes {inputs} pass.")
+            yield from _pointing_at(edits, f"One small change to this line makes {passes}.")
         else:
-            lead = f"One small change to any one of these {len(mends)} lines makes {inputs} pass."
+            lead = f"One small change to any one of these {len(mends)} lines makes {passes}."
             yield from _pointing_at([mend.edits[0] for mend in mends], lead)
 
     def _without_a_mend(
@@ -258,7 +258,7 @@ class Inquiry:
 
 
 def _pointing_at(edits: Sequence[Edit], lead: str) -> Iterator[Finding]:
-    for place, edit in enumerate(islice(edits, _MOST_LINES)):
+    for place, edit in enumerate(edits):
         text = f"{'Or here.' if place else lead} {edit.hint}"
         yield Finding(edit.cause, text, [edit.definition.place(edit.line)])
 

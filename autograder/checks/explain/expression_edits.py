@@ -1,12 +1,15 @@
 """Edits within a line: an operator, a number, a name, a function, a bracket, a step left out."""
 
 import ast
+import builtins
 import copy
 from collections.abc import Iterator
 from difflib import get_close_matches
 from functools import lru_cache
 from itertools import combinations
 from typing import Any
+
+import numpy as np
 
 from autograder.checks.explain import related_names
 from autograder.checks.explain.definition import Definition, called, parameters
@@ -19,6 +22,7 @@ from autograder.checks.explain.edits import (
     Edit,
     function_of,
     quoted,
+    set_only_after,
     unused,
     variables,
 )
@@ -74,6 +78,7 @@ _CAUSES = {
 }
 _VALUE = "Look at whether `{}` is the value that you mean here."
 _POSITION = "Look at whether `{}` should be a position, or the item that stands there."
+_TYPES = {"list": list, "str": str, "array": np.ndarray, "matrix": np.ndarray, "set": set}
 _DATA = ("int", "float", "str", "list", "array", "matrix", "mask", "series", "frame")
 _TOO_MUCH = "Look at whether all of `{}` belongs here."
 
@@ -130,6 +135,9 @@ class _Changes:
         self._parent = definition.parents[node]
         self._text, self._kind = definition.text(node), definition.kind(node)
         self._variables = variables(definition, node)
+        if isinstance(getattr(node, "ctx", ast.Load()), ast.Load):
+            later = set_only_after(definition, node)
+            self._variables = {n: held for n, held in self._variables.items() if n not in later}
         self._unused = unused(definition, node)
 
     def all(self) -> Iterator[Change]:
@@ -147,13 +155,20 @@ class _Changes:
     def _any_value(self, node: Any) -> Iterator[Change]:
         parent, text, kind = self._parent, self._text, self._kind
         is_whole = isinstance(parent, ast.stmt | ast.comprehension)
+        is_name = isinstance(node, ast.Name) and not is_whole
         is_bound = isinstance(parent, ast.Slice | ast.Subscript) or called(parent) == "range"
-        if kind == "int" or (kind in ("float", "array", "series") and is_whole):
-            rank = LIKELY if is_bound else PLAUSIBLE if kind == "int" else POSSIBLE
+        if kind == "int" or (kind in ("float", "array", "series") and not is_name):
+            rank = PLAUSIBLE if kind == "int" else POSSIBLE if is_whole else REMOTE
+            rank = LIKELY if is_bound and kind == "int" else rank
             yield from ((rank, _OFF_BY_ONE, f"({text}){step}") for step in ("+1", "-1"))
         for hint, new in steps_for(kind, text, self._context):
             rank = PLAUSIBLE if is_whole else REMOTE if isinstance(node, ast.Name) else POSSIBLE
-            yield rank + unlikeliness(hint, self._context), hint, new
+            is_negation = kind == "mask" and new.startswith("~")
+            yield (
+                (PLAUSIBLE if is_negation else rank + unlikeliness(hint, self._context)),
+                hint,
+                new,
+            )
         if isinstance(parent, ast.If | ast.While | ast.IfExp) and node is parent.test:
             yield PLAUSIBLE, "Look at whether `{}` is the right way round.", f"not ({text})"
             if not isinstance(node, ast.Compare | ast.BoolOp):
@@ -166,8 +181,9 @@ class _Changes:
         if not isinstance(node, ast.Name) and kind not in ("function", "module"):
             for name, held in self._variables.items():
                 if name in self._unused or held == kind:
-                    is_likely = name in self._unused or is_whole
-                    yield (POSSIBLE if is_likely else REMOTE), _VALUE, name
+                    rank = POSSIBLE if is_whole else REMOTE
+                    is_likely = name in self._unused and _are_alike(held, kind)
+                    yield (PLAUSIBLE if is_likely else rank), _VALUE, name
         if kind in _DATA:
             yield from self._borrowed(node)
         if kind == "int" or (kind in ("array", "list") and is_whole):
@@ -351,7 +367,9 @@ class _Changes:
         for name, held in self._variables.items():
             if name in self._unused:
                 yield LIKELY, hint, name
-            elif _are_alike(held, self._kind) or isinstance(parent, ast.Return):
+            elif _are_alike(held, self._kind) or (
+                isinstance(parent, ast.Return) and self._kind != "bool"
+            ):
                 yield POSSIBLE, hint, name
         if self._kind == "int" or isinstance(parent, ast.Return):
             rank = PLAUSIBLE if self._text not in ("0", "1", "2") else POSSIBLE
@@ -430,10 +448,15 @@ class _Changes:
         hint = f"Look at whether `{name}` is the function that you need here."
         for other in related_names.FUNCTIONS.get(name, []):
             if isinstance(node.func, ast.Attribute):
-                yield LIKELY, hint, _with(node, func=_with(node.func, attr=other))
-            else:
+                if self._may_have(node.func.value, other):
+                    yield LIKELY, hint, _with(node, func=_with(node.func, attr=other))
+            elif hasattr(builtins, other) or not hasattr(builtins, name):
                 yield LIKELY, hint, _with(node, func=ast.Name(other))
+            elif hasattr(np, other):
                 yield PLAUSIBLE, hint, _with(node, func=ast.Name(f"{NUMPY}.{other}"))
+        if name == "set":
+            hint = "A set does not keep the order of its items."
+            yield LIKELY, hint, _with(node, func=ast.Name("dict.fromkeys"))
         if inner := self._subject(node):
             yield PLAUSIBLE, f"Look at whether `{name}` belongs here.", inner
             if isinstance(inner, ast.BinOp):
@@ -547,7 +570,8 @@ class _Changes:
         for i, j in combinations(range(min(len(node.elts), 4)), 2):
             swapped = list(node.elts)
             swapped[i], swapped[j] = swapped[j], swapped[i]
-            yield LIKELY, "Look at the order of the items in `{}`.", _with(node, elts=swapped)
+            rank = LIKELY if isinstance(node.ctx, ast.Load) else PLAUSIBLE
+            yield rank, "Look at the order of the items in `{}`.", _with(node, elts=swapped)
         if len(node.elts) == 1:
             yield PLAUSIBLE, "Look at the brackets round `{}`.", node.elts[0]
         if 0 < len(node.elts) < 4:
@@ -566,6 +590,10 @@ class _Changes:
             yield LIKELY, "Look at which is the key and which the value in `{}`.", swapped
 
     _setcomp = _dictcomp = _generatorexp = _listcomp
+
+    def _may_have(self, owner: ast.expr, attribute: str) -> bool:
+        known = np if ast.unparse(owner) == "np" else _TYPES.get(self._definition.kind(owner))
+        return known is None or hasattr(known, attribute)
 
     def _of(self, kind: str) -> list[str]:
         return [name for name, held in self._variables.items() if held == kind]

@@ -18,7 +18,8 @@ from typing import Any
 import numpy as np
 
 _STEPS_OF_A_CALL = {"numpy": 8, "pandas": 250, "scipy": 300, "sklearn": 2000, "statistics": 20}
-_STEPS_OF_A_TABLE = 100
+_STEPS_OF_A_TABLE, _STEPS_OF_A_HEAVY_CALL = 100, 3000
+_HEAVY = {"crosstab", "pivot_table", "pivot", "merge", "merge_asof", "describe", "melt"}
 _DRAWING = {"matplotlib", "seaborn", "IPython", "ipykernel", "ipywidgets", "plotly"}
 _WAITING = {"input", "sleep", "exit", "quit", "breakpoint"}
 _SIZED_BY_A_NUMBER = set(
@@ -80,7 +81,8 @@ class Meter:
             raise Overrun("outside")
         if module.startswith("pandas.plotting"):
             raise Overrun("outside")
-        self.tick(_STEPS_OF_A_CALL.get(library, 2))
+        is_heavy = library == "pandas" and name in _HEAVY
+        self.tick(_STEPS_OF_A_HEAVY_CALL if is_heavy else _STEPS_OF_A_CALL.get(library, 2))
         if name not in _SIZED_BY_A_NUMBER or library == "__main__":
             return function
 

@@ -19,7 +19,7 @@ from autograder.checks.explain.expression_edits import expression_edits
 from autograder.checks.explain.statement_edits import statement_edits
 from autograder.checks.transformers import shown_part
 
-_SHARE_FOR_ONE_EDIT = 0.75
+_SHARE_FOR_ONE_EDIT = 0.85
 _STEPS_FOR_RIVALS, _STEPS_TO_CONFIRM = 150_000, 300_000
 _FEWEST_TO_CONFIRM = 7
 _STEPS_TO_MAKE_AN_EDIT = 40
@@ -34,6 +34,8 @@ class Mend:
     still_failing: Sequence[Case] = ()
     only: int = 0
     """On how many cases it was tried, if not on all."""
+    rivals_known: bool = False
+    """Whether every edit as likely was tried too."""
 
 
 @dataclass
@@ -51,20 +53,32 @@ class Search:
     def mends(self, run: Run, definitions: dict[str, Definition]) -> list[Mend]:
         """The likeliest that pass, one for each line. Failing that, one that passes most."""
         code, spent = self.bench.code, self.bench.spent
-        edits = self._edits(run, definitions, self.failing[0])
+        edits = self._edits(code, run, definitions, self.failing[0])
+        # Among a few yes-or-no results, one of very many edits would pass by luck.
+        results = {codec.fingerprint(case.expected) for case in (*self.failing, *self.passing)}
+        if is_thin := len(results) <= 2 and len(self.failing) <= 3:
+            edits = [edit for edit in edits if edit.rank <= PLAUSIBLE]
         until = spent + int(_SHARE_FOR_ONE_EDIT * (self.until - spent))
         if found := self._single(code, edits, self.failing, _steps_allowed(run), until):
             return found
+        if is_thin:
+            return []
         steps = sorted(self._first_steps(edits, run), key=lambda mend: len(mend.still_failing))
         for first in steps[:_MOST_FIRST_STEPS]:
             if second := self._second(first):
                 return [replace(second, edits=(*first.edits, *second.edits))]
         return [mend for mend in steps[:1] if self._mends_most(mend)]
 
-    def _edits(self, run: Run, definitions: dict[str, Definition], case: Case) -> list[Edit]:
+    def _edits(
+        self, code: Code, run: Run, definitions: dict[str, Definition], case: Case
+    ) -> list[Edit]:
         signs = set(_signs(self.bench.check, case, run.outcome))
         context = Context(list(definitions), _labels(case), _results(case), signs, _limits(case))
-        raised_at = {(frame["name"], frame["line"]) for frame in run.notes["frames"]}
+        suspects = {(frame["name"], frame["line"]) for frame in run.notes["frames"]}
+        for other in self.passing[2:3]:  # Lines that a right result does without.
+            for name, passed in self.bench.probe(other, code)[1].items():
+                reached = definitions[name].reached if name in definitions else ()
+                suspects |= {(name, line) for line in reached if line not in passed.reached}
         edits = [
             edit
             for name, definition in definitions.items()
@@ -75,7 +89,7 @@ class Search:
         self.bench.spent += _STEPS_TO_MAKE_AN_EDIT * len(edits)
         distinct: dict[str, Edit] = {}
         for edit in sorted(
-            edits, key=lambda e: 2 * e.rank - 3 * ((e.definition.name, e.line) in raised_at)
+            edits, key=lambda e: 2 * e.rank - 3 * ((e.definition.name, e.line) in suspects)
         ):
             distinct.setdefault(edit.source, edit)
         return list(distinct.values())
@@ -101,7 +115,7 @@ class Search:
                 left = deque(_rivals(edit, left))
             left = deque(e for e in left if (e.definition, e.line) != (edit.definition, edit.line))
             found.append(Mend((edit,), edited, only=passed if passed <= len(others) else 0))
-        return found
+        return [replace(mend, rivals_known=not left) for mend in found]
 
     def _passed(self, code: Code, first: Case, others: list[Case]) -> int:
         """On how many cases it was tried, or 0 if it failed one. The largest may be spared."""
@@ -144,7 +158,7 @@ class Search:
         run, definitions = self.bench.probe(first.still_failing[0], first.code)
         edits = [
             edit
-            for edit in self._edits(run, definitions, first.still_failing[0])
+            for edit in self._edits(first.code, run, definitions, first.still_failing[0])
             if edit.rank <= PLAUSIBLE
         ]
         found = self._single(
@@ -160,7 +174,7 @@ class Search:
 
 
 def _rivals(found: Edit, edits: Iterable[Edit]) -> list[Edit]:
-    """Those that are about as likely, with the most like it first."""
+    """Those that are as likely, with the most like it first."""
     words = set(found.hint.split("`")[1::2])
     words = {word for quote in words for word in re.findall(r"\w+", quote)}
 
@@ -168,7 +182,7 @@ def _rivals(found: Edit, edits: Iterable[Edit]) -> list[Edit]:
         shares_a_word = words.intersection(re.findall(r"\w+", "".join(edit.hint.split("`")[1::2])))
         return edit.hint != found.hint, edit.rank - bool(shares_a_word)
 
-    return sorted((e for e in edits if e.rank <= max(found.rank, PLAUSIBLE)), key=unlikeness)
+    return sorted((e for e in edits if e.rank <= found.rank), key=unlikeness)
 
 
 def _edited(code: Code, edit: Edit) -> Code:

@@ -242,6 +242,10 @@ class _Changes:
             changed = ast.AugAssign(node.target, other(), node.value)
             yield LIKELY, "Look at the operator on this line.", ast.unparse(changed)
         yield LIKELY, f"Look at whether this should add to `{target}`.", f"{target} = {value}"
+        if isinstance(node.target, ast.Subscript):
+            owner, key = ast.unparse(node.target.value), ast.unparse(node.target.slice)
+            hint = f"Look at what happens when `{owner}` does not hold this key yet."
+            yield LIKELY, hint, f"{owner}.setdefault({key}, 0)\0{self._text}"
         anew = ast.unparse(ast.BinOp(node.target, node.op, node.value))
         hint = (
             f"This changes `{target}` in place: it keeps its type, and its other names change too."
