@@ -2,7 +2,10 @@
 
 import hashlib
 import inspect
+import io
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass, field, replace
 from typing import Any, Protocol
 
@@ -179,7 +182,8 @@ def _draw_case(exercise: Exercise, kind: EdgeCase, rng: np.random.Generator, siz
     if isinstance(arguments, codec.Opaque):
         raise slip(f"{where} is {arguments.description}. Draw a smaller one, of plain data.")
     try:
-        result = result_of(exercise.reference, arguments)
+        with _quietly():
+            result = result_of(exercise.reference, arguments)
     except Exception as error:
         if kind.raises and isinstance(error, kind.raises):
             return Case(arguments, raised(kind.raises), {})
@@ -197,13 +201,21 @@ def _draw_case(exercise: Exercise, kind: EdgeCase, rng: np.random.Generator, siz
     expected = one_of_many(result, arguments) if isinstance(exercise.compare, Satisfies) else result
     if complaint := _own_fault(exercise.compare, expected, result):
         raise slip(f"the reference fails its check. {complaint}")
-    allowed = lines_allowed(exercise.reference, arguments, kind.budget) if kind.budget else 0
+    with _quietly():
+        allowed = lines_allowed(exercise.reference, arguments, kind.budget) if kind.budget else 0
     if allowed and max(codec.size(arguments), codec.size(result)) <= allowed:
         raise slip(
             f"a loop would meet the budget of {kind.title!r}, {allowed:,} lines. Draw an input "
             "or a result with more numbers than that, and keep loops out of the reference."
         )
     return Case(arguments, expected, {}, allowed)
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """A solution may print or warn, as a student's may."""
+    with warnings.catch_warnings(action="ignore"), redirect_stdout(io.StringIO()):
+        yield
 
 
 def _opaque_part(encoded: Any) -> str:
@@ -233,7 +245,7 @@ def _run_mistakes(mistakes: list[Mistake], case: Case) -> dict[str, Any]:
     for mistake in mistakes:
         function = mistake.function
         try:
-            with warnings.catch_warnings(action="ignore"):
+            with _quietly():
                 require_within(function, case.arguments, case.max_lines)
                 results[mistake.name] = result_of(function, case.arguments)
         except Exception as error:  # Wrong code may well crash on some inputs.

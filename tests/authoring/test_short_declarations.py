@@ -112,6 +112,14 @@ def test_a_package_is_collected_in_the_notebooks_order_with_what_is_said_once(fo
     assert "FACTORS['own'] * -1 + x.max() * 3" in as_answer(mistake.function, "scaled")
 
 
+@pytest.mark.filterwarnings("error")
+def test_a_solution_that_prints_or_warns_is_drawn_in_silence(tmp_path, capsys):
+    answer = graded_cell("total", solution("total(x)", "print(x / 0) or x.sum()"), "answer")
+    write_notebook(tmp_path / "sums.ipynb", [answer])
+    (tmp_path / "declared_checks.py").write_text(IMPORTS + SCALED.replace("scaled", "total"))
+    assert visible_checks(load_exercises(tmp_path)) and capsys.readouterr() == ("", "")
+
+
 @pytest.mark.parametrize(
     ("declaration", "said"),
     [

@@ -118,7 +118,7 @@ def _further_check(declared: Declared, rounds: int) -> Check:
     groups: list[CaseGroup] = []
     for size in ORDINARY_SIZES:
         for round_ in range(rounds):
-            exercise = replace(declared.exercise, edge_cases=()) if round_ else declared.exercise
+            exercise = replace(declared.exercise, edge_cases=[]) if round_ else declared.exercise
             with suppress(Exception):  # An edge case need not be drawable at every size.
                 seed = f"further/{size}/{round_}"
                 groups += draw_check(exercise, seed, sizes=(size,), with_mistakes=False).groups

@@ -21,6 +21,7 @@ from autograder.authoring.staging import Staged
 from autograder.checks.packing import unpack
 from autograder.checks.running.master import Master, MasterCell
 from autograder.homework.declarations import load_exercises, with_hidden_checks
+from autograder.homework.notebook_solutions import code_cells
 from autograder.homework.sources import read_sources
 from autograder.store.course import Course
 from autograder.store.homework import Homework
@@ -72,7 +73,8 @@ def test_it_holds_no_applied_solution_and_no_secret(kit, taught, tmp_path):
     assert leaks_in(kit, taught.root) == []
     # The same search does find them.
     shutil.copy(taught.work(STUDENT).folder / f"{HOMEWORK}.ipynb", tmp_path)
-    shutil.copy(taught.root / "assignments/hw6_missing/declared_checks/donors.py", tmp_path)
+    cells = code_cells(taught.root / "assignments/hw6_missing")
+    (tmp_path / "donors.py").write_text(next(c.source for c in cells if c.grade_id == "hot_deck"))
     shutil.copy(taught.root / ".grading-secret", tmp_path)
     assert len(leaks_in(tmp_path, taught.root)) == 3
 
