@@ -1,11 +1,9 @@
 """The exercises of lab 04. A solution is shown as it stands, so it needs only `np` and `pd`."""
 
-from itertools import combinations, permutations
-
 import numpy as np
 import pandas as pd
 
-from autograder.checks import EdgeCase, Exercise, Numbers, Values
+from autograder.checks import Exercise, Numbers, Values
 
 Pairs = list[tuple[str, str, float]]
 
@@ -62,36 +60,22 @@ def average_ranks(x: np.ndarray) -> np.ndarray:
     return below + (equal + 1) / 2  # the middle of below + 1, ..., below + equal
 
 
-AVERAGE_RANKS = Exercise(
-    average_ranks,
-    inputs=_tied_values,
-    compare=Numbers(),
-    banned=["scipy", "pandas"],
-    hints=[
-        "For each value, count the values below it, and those equal to it.",
-        "With 2 below and 3 equal, the tied values take ranks 3, 4 and 5. What is their mean?",
-    ],
-)
+AVERAGE_RANKS = Exercise(average_ranks, _tied_values, Numbers(), banned=["scipy", "pandas"])
+AVERAGE_RANKS.feedback("""
+    hint: For each value, count the values below it, and those equal to it.
+    hint: With 2 below and 3 equal, the tied values take ranks 3, 4 and 5. What is their mean?
+    breaks_ties: below + (equal + 1) / 2 => x.argsort(kind="stable").argsort() + 1
+        Equal values got different ranks. They must share the average of them.
+    takes_the_lowest: (equal + 1) / 2 => 1
+        Tied values got the lowest of their ranks. Give them the average.
+    counts_from_zero: equal + 1 => equal - 1
+        Every rank is 1 too small. Ranks count from 1.
+""")
 
 
 @AVERAGE_RANKS.also_right
 def by_searching(x: np.ndarray) -> np.ndarray:
     return (np.searchsorted(np.sort(x), x) + np.searchsorted(np.sort(x), x, "right") + 1) / 2
-
-
-@AVERAGE_RANKS.mistake("Equal values got different ranks. They must share the average of them.")
-def breaks_ties(x: np.ndarray) -> np.ndarray:
-    return x.argsort(kind="stable").argsort() + 1
-
-
-@AVERAGE_RANKS.mistake("Tied values got the lowest of their ranks. Give them the average.")
-def takes_the_lowest(x: np.ndarray) -> np.ndarray:
-    return (x < x[:, None]).sum(axis=1) + 1
-
-
-@AVERAGE_RANKS.mistake("Every rank is 1 too small. Ranks count from 1.")
-def counts_from_zero(x: np.ndarray) -> np.ndarray:
-    return average_ranks(x) - 1
 
 
 # Exercise 2
@@ -106,47 +90,28 @@ def strong_pairs(R: pd.DataFrame, threshold: float) -> list[tuple[str, str, floa
     return pairs
 
 
-STRONG_PAIRS = Exercise(
-    strong_pairs,
-    inputs=_matrix_and_threshold,
-    compare=Values(ordered=False),
-    edge_cases=[EdgeCase("a perfect pair", _with_a_copy)],
-    hints=[
-        "Pair the column at position `i` only with those in `R.columns[i + 1:]`.",
-        "Test `abs(r)`, but put `r` itself in the tuple.",
-    ],
-)
+STRONG_PAIRS = Exercise(strong_pairs, _matrix_and_threshold, Values(ordered=False))
+STRONG_PAIRS.edge_case("a perfect pair", _with_a_copy)
+STRONG_PAIRS.feedback("""
+    hint: Pair the column at position `i` only with those in `R.columns[i + 1:]`.
+    hint: Test `abs(r)`, but put `r` itself in the tuple.
+    filters_below_one: if abs => if 1 > abs
+        A perfect pair is lost. Skip the diagonal by position, and not by value.
+    misses_negatives: abs =>
+        Strong negative correlations are missing. Compare `abs(r)`.
+    drops_the_sign: second, R[first][second] => second, abs(R[first][second])
+        The signs are lost. Filter on `abs(r)`, but return `r`.
+    lists_both_ways: R.columns[i + 1 :] => R.columns.drop(first)
+        Each pair is here twice. Take only the entries above the diagonal.
+    leaves_out_the_threshold: >= => >
+        A pair that is exactly at the threshold counts too. Use `>=`.
+""")
 
 
 @STRONG_PAIRS.also_right
 def by_a_mask(R: pd.DataFrame, threshold: float) -> Pairs:
     places = np.argwhere(np.triu(R.abs() >= threshold, k=1))[::-1]
     return [(R.index[i], R.columns[j], R.to_numpy()[i, j]) for i, j in places]
-
-
-@STRONG_PAIRS.mistake("A perfect pair is lost. Skip the diagonal by position, and not by value.")
-def filters_below_one(R: pd.DataFrame, threshold: float) -> Pairs:
-    return [pair for pair in strong_pairs(R, threshold) if abs(pair[2]) < 1]
-
-
-@STRONG_PAIRS.mistake("Strong negative correlations are missing. Compare `abs(r)`.")
-def misses_negatives(R: pd.DataFrame, threshold: float) -> Pairs:
-    return [(a, b, R[a][b]) for a, b in combinations(R.columns, 2) if R[a][b] >= threshold]
-
-
-@STRONG_PAIRS.mistake("The signs are lost. Filter on `abs(r)`, but return `r`.")
-def drops_the_sign(R: pd.DataFrame, threshold: float) -> Pairs:
-    return strong_pairs(R.abs(), threshold)
-
-
-@STRONG_PAIRS.mistake("Each pair is here twice. Take only the entries above the diagonal.")
-def lists_both_ways(R: pd.DataFrame, threshold: float) -> Pairs:
-    return [(a, b, R[a][b]) for a, b in permutations(R.columns, 2) if abs(R[a][b]) >= threshold]
-
-
-@STRONG_PAIRS.mistake("A pair that is exactly at the threshold counts too. Use `>=`.")
-def leaves_out_the_threshold(R: pd.DataFrame, threshold: float) -> Pairs:
-    return [pair for pair in strong_pairs(R, threshold) if abs(pair[2]) > threshold]
 
 
 # Exercise 3
@@ -157,17 +122,16 @@ def chi_squared(counts: np.ndarray) -> float:
     return ((counts - expected) ** 2 / expected).sum()
 
 
-CHI_SQUARED = Exercise(
-    chi_squared,
-    inputs=_counts,
-    compare=Numbers(),
-    edge_cases=[EdgeCase("an empty cell", _counts_with_a_zero)],
-    banned=["scipy"],
-    hints=[
-        "The row totals are `counts.sum(axis=1)`, and the column totals `counts.sum(axis=0)`.",
-        "`np.outer` multiplies every row total by every column total. Divide by the grand total.",
-    ],
-)
+CHI_SQUARED = Exercise(chi_squared, _counts, Numbers(), banned=["scipy"])
+CHI_SQUARED.edge_case("an empty cell", _counts_with_a_zero)
+CHI_SQUARED.feedback("""
+    hint: The row totals are `counts.sum(axis=1)`, and the column totals `counts.sum(axis=0)`.
+    hint: `np.outer` multiplies every row total by every column total. Divide by the grand total.
+    divides_by_observed: / expected => / counts
+        You divided by the observed counts. Divide by the expected ones.
+    expects_equal_cells: return => expected = counts.mean(); return
+        You expected equal counts in all cells. Use the row and column totals.
+""")
 
 
 def _products(counts: np.ndarray) -> np.ndarray:
@@ -177,16 +141,6 @@ def _products(counts: np.ndarray) -> np.ndarray:
 @CHI_SQUARED.also_right
 def by_the_second_form(counts: np.ndarray) -> float:
     return counts.sum() * ((counts**2 / _products(counts)).sum() - 1)
-
-
-@CHI_SQUARED.mistake("You divided by the observed counts. Divide by the expected ones.")
-def divides_by_observed(counts: np.ndarray) -> float:
-    return ((counts - _products(counts) / counts.sum()) ** 2 / counts).sum()
-
-
-@CHI_SQUARED.mistake("You expected equal counts in all cells. Use the row and column totals.")
-def expects_equal_cells(counts: np.ndarray) -> float:
-    return ((counts - counts.mean()) ** 2 / counts.mean()).sum()
 
 
 # Exercise 4
@@ -200,16 +154,20 @@ def conditional_entropy(counts: np.ndarray) -> float:
     return total / counts.sum()
 
 
-CONDITIONAL_ENTROPY = Exercise(
-    conditional_entropy,
-    inputs=_counts,
-    compare=Numbers(),
-    edge_cases=[EdgeCase("an empty cell", _counts_with_a_zero)],
-    hints=[
-        "Each column is one group. Divide it by its own sum, and take the entropy of those shares.",
-        "Leave out the zeros before you take logarithms. Weight each column by its sum.",
-    ],
-)
+CONDITIONAL_ENTROPY = Exercise(conditional_entropy, _counts, Numbers())
+CONDITIONAL_ENTROPY.edge_case("an empty cell", _counts_with_a_zero)
+CONDITIONAL_ENTROPY.feedback("""
+    hint: Each column is one group. Divide it by its own sum, and take the entropy of those shares.
+    hint: Leave out the zeros before you take logarithms. Weight each column by its sum.
+    groups_by_row: counts.T => counts
+        This is H(y | x). The groups are the columns, and not the rows.
+    weighs_groups_alike: column.sum() * => counts.sum() / len(counts.T) *
+        Every group got the same weight. A larger group counts for more.
+    uses_natural_logs: log2 => log
+        These are natural logarithms. For bits, use `np.log2`.
+    takes_the_log_of_zero: column[column > 0] => column
+        NumPy makes 0 × log 0 into NaN. Leave the empty cells out.
+""")
 
 
 def _bits(counts: np.ndarray) -> float:
@@ -222,26 +180,6 @@ def by_subtracting(counts: np.ndarray) -> float:
     return _bits(counts) - _bits(counts.sum(axis=0))
 
 
-@CONDITIONAL_ENTROPY.mistake("This is H(y | x). The groups are the columns, and not the rows.")
-def groups_by_row(counts: np.ndarray) -> float:
-    return conditional_entropy(counts.T)
-
-
-@CONDITIONAL_ENTROPY.mistake("Every group got the same weight. A larger group counts for more.")
-def weighs_groups_alike(counts: np.ndarray) -> float:
-    return float(np.mean([_bits(column) for column in counts.T]))
-
-
-@CONDITIONAL_ENTROPY.mistake("These are natural logarithms. For bits, use `np.log2`.")
-def uses_natural_logs(counts: np.ndarray) -> float:
-    return conditional_entropy(counts) * np.log(2)
-
-
-@CONDITIONAL_ENTROPY.mistake("NumPy makes 0 × log 0 into NaN. Leave the empty cells out.")
-def takes_the_log_of_zero(counts: np.ndarray) -> float:
-    return conditional_entropy(counts) if counts.all() else np.nan
-
-
 # Exercise 5
 
 
@@ -250,30 +188,20 @@ def suspect(before: pd.DataFrame, after: pd.DataFrame) -> str:
     return str(falls.idxmax())
 
 
-SUSPECT = Exercise(
-    suspect,
-    inputs=_two_windows,
-    compare=Values(),
-    hints=[
-        "`before - after` holds each pair's fall. A sensor's pairs are its column.",
-        "`.mean()` averages each column, and `.idxmax()` names the largest of the results.",
-    ],
-)
+SUSPECT = Exercise(suspect, _two_windows, Values())
+SUSPECT.feedback("""
+    hint: `before - after` holds each pair's fall. A sensor's pairs are its column.
+    hint: `.mean()` averages each column, and `.idxmax()` names the largest of the results.
+    takes_the_weakest: before - after => -after
+        This sensor has the lowest NCCs, but they were low before too. Compare the two.
+    takes_the_largest_change: (before - after) => abs(before - after)
+        This sensor's NCCs rose. A fall is `before - after`, with its sign.
+""")
 
 
 @SUSPECT.also_right
 def sensor_by_sensor(before: pd.DataFrame, after: pd.DataFrame) -> str:
     return min(before, key=lambda name: (after[name] - before[name]).drop(name).mean())
-
-
-@SUSPECT.mistake("This sensor has the lowest NCCs, but they were low before too. Compare the two.")
-def takes_the_weakest(before: pd.DataFrame, after: pd.DataFrame) -> str:
-    return str(after.mean().idxmin())
-
-
-@SUSPECT.mistake("This sensor's NCCs rose. A fall is `before - after`, with its sign.")
-def takes_the_largest_change(before: pd.DataFrame, after: pd.DataFrame) -> str:
-    return str((before - after).abs().mean().idxmax())
 
 
 EXERCISES = [AVERAGE_RANKS, STRONG_PAIRS, CHI_SQUARED, CONDITIONAL_ENTROPY, SUSPECT]

@@ -55,33 +55,21 @@ def keep_commonest(train: pd.Series, values: pd.Series, k: int) -> pd.Series:
     return values.where(values.isin(commonest), "Rare")
 
 
-KEEP_COMMONEST = Exercise(
-    keep_commonest,
-    inputs=_old_new_and_k,
-    compare=Column(),
-    hints=[
-        "`train.value_counts()` has the levels as its index, with the commonest first.",
-        '`values.where(keep, "Rare")` keeps the rows where `keep` is True. `isin` can make `keep`.',
-    ],
-)
+KEEP_COMMONEST = Exercise(keep_commonest, _old_new_and_k, Column())
+KEEP_COMMONEST.feedback("""
+    hint: `train.value_counts()` has the levels as its index, with the commonest first.
+    hint: `values.where(keep, "Rare")` keeps the rows where `keep` is True. `isin` can make `keep`.
+    ranks_the_new_rows: train.value_counts => values.value_counts
+        These are the commonest of `values`. Learn the levels from `train`.
+    lists_the_rare: values.isin(commonest) => values.isin(commonest) | ~values.isin(train)
+        An unseen value got through, because it is on no list of rare levels. List those to keep.
+""")
 
 
 @KEEP_COMMONEST.also_right
 def by_counter(train: pd.Series, values: pd.Series, k: int) -> list[str]:
     kept = dict(Counter(train).most_common(k))
     return [value if value in kept else "Rare" for value in values]
-
-
-@KEEP_COMMONEST.mistake("These are the commonest of `values`. Learn the levels from `train`.")
-def ranks_the_new_rows(train: pd.Series, values: pd.Series, k: int) -> pd.Series:
-    return keep_commonest(values, values, k)
-
-
-@KEEP_COMMONEST.mistake(
-    "An unseen value got through, because it is on no list of rare levels. List those to keep."
-)
-def lists_the_rare(train: pd.Series, values: pd.Series, k: int) -> pd.Series:
-    return values.mask(values.isin(train.value_counts().index[k:]), "Rare")
 
 
 # Exercise 2
@@ -91,30 +79,20 @@ def decode(table: pd.DataFrame) -> pd.Series:
     return table.idxmax(axis=1).where(table.sum(axis=1) == 1, "Unseen")
 
 
-DECODE = Exercise(
-    decode,
-    inputs=_one_hot_table,
-    compare=Column(),
-    hints=[
-        "`table.idxmax(axis=1)` names the column that holds each row's largest entry.",
-        "A row of zeros has a largest entry too. Find those rows by their sums.",
-    ],
-)
+DECODE = Exercise(decode, _one_hot_table, Column())
+DECODE.feedback("""
+    hint: `table.idxmax(axis=1)` names the column that holds each row's largest entry.
+    hint: A row of zeros has a largest entry too. Find those rows by their sums.
+    zeros_are_the_first: .where(table.sum(axis=1) == 1, "Unseen") =>
+        A row of zeros was taken for the first column's level. It should be "Unseen".
+    drops_the_zeros: , "Unseen") => ).dropna()
+        The rows of zeros have gone. Give one value for every row.
+""")
 
 
 @DECODE.also_right
 def row_by_row(table: pd.DataFrame) -> list[str]:
     return [next(iter(table.columns[row == 1]), "Unseen") for row in table.to_numpy()]
-
-
-@DECODE.mistake('A row of zeros was taken for the first column\'s level. It should be "Unseen".')
-def zeros_are_the_first(table: pd.DataFrame) -> pd.Series:
-    return table.idxmax(axis=1)
-
-
-@DECODE.mistake("The rows of zeros have gone. Give one value for every row.")
-def drops_the_zeros(table: pd.DataFrame) -> pd.Series:
-    return table[table.sum(axis=1) == 1].idxmax(axis=1)
 
 
 # Exercise 3
@@ -124,30 +102,20 @@ def level_means(intercept: float, weights: np.ndarray) -> np.ndarray:
     return intercept + np.append(weights, -weights.sum())
 
 
-LEVEL_MEANS = Exercise(
-    level_means,
-    inputs=_fit,
-    compare=Numbers(),
-    hints=[
-        "Each level but the last has a single 1 in its row, which picks out one weight.",
-        "The last level's row is all −1. What is its inner product with the weights?",
-    ],
-)
+LEVEL_MEANS = Exercise(level_means, _fit, Numbers())
+LEVEL_MEANS.feedback("""
+    hint: Each level but the last has a single 1 in its row, which picks out one weight.
+    hint: The last level's row is all −1. What is its inner product with the weights?
+    leaves_out_the_last: np.append(weights, -weights.sum()) => weights
+        The last level is missing. It has no column, but it does have a mean.
+    last_is_the_reference: -weights.sum() => 0
+        The last level got the bare intercept. Its row is all −1, and not all 0.
+""")
 
 
 @LEVEL_MEANS.also_right
 def by_the_coding_matrix(intercept: float, weights: np.ndarray) -> np.ndarray:
     return np.vstack([np.eye(len(weights)), -np.ones(len(weights))]) @ weights + intercept
-
-
-@LEVEL_MEANS.mistake("The last level is missing. It has no column, but it does have a mean.")
-def leaves_out_the_last(intercept: float, weights: np.ndarray) -> np.ndarray:
-    return intercept + weights
-
-
-@LEVEL_MEANS.mistake("The last level got the bare intercept. Its row is all −1, and not all 0.")
-def last_is_the_reference(intercept: float, weights: np.ndarray) -> np.ndarray:
-    return intercept + np.append(weights, 0)
 
 
 # Exercise 4
@@ -157,32 +125,20 @@ def share_encode(train: pd.Series, values: pd.Series) -> pd.Series:
     return values.map(train.value_counts() / len(train)).fillna(0)
 
 
-SHARE_ENCODE = Exercise(
-    share_encode,
-    inputs=_old_and_new,
-    compare=Column(),
-    hints=[
-        "Make a Series of shares with the levels as its index, and look them up by `values.map`.",
-        "`map` gives NaN for a value that it cannot find.",
-    ],
-)
+SHARE_ENCODE = Exercise(share_encode, _old_and_new, Column())
+SHARE_ENCODE.feedback("""
+    hint: Make a Series of shares with the levels as its index, and look them up by `values.map`.
+    hint: `map` gives NaN for a value that it cannot find.
+    counts_the_new_rows: train.value_counts() / len(train) => values.value_counts(normalize=True)
+        These are shares of `values`, so a row's code depends on the rows beside it. Use `train`.
+    unseen_is_a_gap: .fillna(0) =>
+        An unseen value became NaN. Its share of the training rows is 0.
+""")
 
 
 @SHARE_ENCODE.also_right
 def by_comparing(train: pd.Series, values: pd.Series) -> list[float]:
     return [(train == value).mean() for value in values]
-
-
-@SHARE_ENCODE.mistake(
-    "These are shares of `values`, so a row's code depends on the rows beside it. Use `train`."
-)
-def counts_the_new_rows(train: pd.Series, values: pd.Series) -> pd.Series:
-    return share_encode(values, values)
-
-
-@SHARE_ENCODE.mistake("An unseen value became NaN. Its share of the training rows is 0.")
-def unseen_is_a_gap(train: pd.Series, values: pd.Series) -> pd.Series:
-    return values.map(train.value_counts(normalize=True))
 
 
 # Exercise 5
@@ -195,16 +151,19 @@ def leave_one_out(train: pd.Series, target: pd.Series) -> pd.Series:
     return codes.where(others > 0, (target.sum() - target) / (len(target) - 1))
 
 
-LEAVE_ONE_OUT = Exercise(
-    leave_one_out,
-    inputs=_levels_and_target,
-    compare=Column(),
-    hints=[
-        '`target.groupby(train).transform("sum")` gives each row its level\'s sum, and "size" its '
-        "count. Take the row itself out of both.",
-        "A row alone in its level gives 0 / 0. Replace that by the mean of all the other rows.",
-    ],
-)
+LEAVE_ONE_OUT = Exercise(leave_one_out, _levels_and_target, Column())
+LEAVE_ONE_OUT.feedback("""
+    hint: `target.groupby(train).transform("sum")` gives each row its level's sum, and "size" its
+        count. Take the row itself out of both.
+    hint: A row alone in its level gives 0 / 0. Replace that by the mean of all the other rows.
+    keeps_its_own_target: ("size") - 1 => ("size")
+    and: ("sum") - target => ("sum")
+        Each code includes the row's own target. Subtract it from the level's sum.
+    own_target_in_the_prior: (target.sum() - target) / (len(target) - 1) => target.mean()
+        A row alone in its level got the mean of all the targets, its own too. Leave that one out.
+    divides_by_zero: (target.sum() - target) / (len(target) - 1) => np.nan
+        A row alone in its level got 0 / 0. Give it the mean of all the others.
+""")
 
 
 @LEAVE_ONE_OUT.also_right
@@ -216,23 +175,6 @@ def by_dropping_each_row(train: pd.Series, target: pd.Series) -> list[float]:
     return codes
 
 
-@LEAVE_ONE_OUT.mistake("Each code includes the row's own target. Subtract it from the level's sum.")
-def keeps_its_own_target(train: pd.Series, target: pd.Series) -> pd.Series:
-    return target.groupby(train).transform("mean")
-
-
-@LEAVE_ONE_OUT.mistake(
-    "A row alone in its level got the mean of all the targets, its own too. Leave that one out."
-)
-def own_target_in_the_prior(train: pd.Series, target: pd.Series) -> pd.Series:
-    return leave_one_out(train, target).where(train.duplicated(keep=False), target.mean())
-
-
-@LEAVE_ONE_OUT.mistake("A row alone in its level got 0 / 0. Give it the mean of all the others.")
-def divides_by_zero(train: pd.Series, target: pd.Series) -> pd.Series:
-    return leave_one_out(train, target).where(train.duplicated(keep=False))
-
-
 # Exercise 6
 
 
@@ -242,36 +184,23 @@ def read_back(train: pd.Series, codes: pd.Series) -> pd.Series:
     return total - (groups.transform("size") - 1) * codes
 
 
-READ_BACK = Exercise(
-    read_back,
-    inputs=_levels_and_codes,
-    compare=Column(),
-    hints=[
-        "Add up (S − y) / (n − 1) over a level's n rows. The top comes to nS − S.",
-        "So the codes add up to S. Now solve code = (S − y) / (n − 1) for y.",
-    ],
-)
+READ_BACK = Exercise(read_back, _levels_and_codes, Column())
+READ_BACK.feedback("""
+    hint: Add up (S − y) / (n − 1) over a level's n rows. The top comes to nS − S.
+    hint: So the codes add up to S. Now solve code = (S − y) / (n − 1) for y.
+    counts_the_row_itself: - 1 =>
+        A code is the mean of the n − 1 other rows. Multiply it by n − 1, not by n.
+    pools_the_levels: groupby(train) => groupby(np.zeros(len(train)))
+        You treated all rows as one level. Each level has its own sum and its own n.
+    subtracts_the_bare_code: (groups.transform("size") - 1) * =>
+        A code is a mean, and not a sum. Multiply it by n − 1 before you subtract it.
+""")
 
 
 @READ_BACK.also_right
 def by_reflecting(train: pd.Series, codes: pd.Series) -> pd.Series:
     means = train.map(codes.groupby(train).mean())
     return means + (train.map(train.value_counts()) - 1) * (means - codes)
-
-
-@READ_BACK.mistake("A code is the mean of the n − 1 other rows. Multiply it by n − 1, not by n.")
-def counts_the_row_itself(train: pd.Series, codes: pd.Series) -> pd.Series:
-    return read_back(train, codes) - codes
-
-
-@READ_BACK.mistake("You treated all rows as one level. Each level has its own sum and its own n.")
-def pools_the_levels(train: pd.Series, codes: pd.Series) -> pd.Series:
-    return codes.sum() - (len(codes) - 1) * codes
-
-
-@READ_BACK.mistake("A code is a mean, and not a sum. Multiply it by n − 1 before you subtract it.")
-def subtracts_the_bare_code(train: pd.Series, codes: pd.Series) -> pd.Series:
-    return codes.groupby(train).transform("sum") - codes
 
 
 EXERCISES = [KEEP_COMMONEST, DECODE, LEVEL_MEANS, SHARE_ENCODE, LEAVE_ONE_OUT, READ_BACK]

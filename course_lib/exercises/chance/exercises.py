@@ -34,36 +34,22 @@ def mean_and_variance(values: np.ndarray, chances: np.ndarray) -> tuple[float, f
     return mean, (chances * (values - mean) ** 2).sum()
 
 
-MEAN_AND_VARIANCE = Exercise(
-    mean_and_variance,
-    inputs=_distribution,
-    compare=Numbers(),
-    hints=[
-        "`chances * values` multiplies each value by its probability. Add those up for the mean.",
-        "The variance is the same kind of sum, with `(values - mean) ** 2` in place of `values`.",
-    ],
-)
+MEAN_AND_VARIANCE = Exercise(mean_and_variance, _distribution, Numbers())
+MEAN_AND_VARIANCE.feedback("""
+    hint: `chances * values` multiplies each value by its probability. Add those up for the mean.
+    hint: The variance is the same kind of sum, with `(values - mean) ** 2` in place of `values`.
+    ignores_the_chances: mean = => chances = 1 / len(values); mean =
+        This takes all values as equally likely. Weight each by its chance.
+    takes_the_root: ** 2).sum() => ** 2).sum() ** 0.5
+        Your second number is the standard deviation. Leave out the root.
+    squares_the_values: (values - mean) => values
+        The mean is right. Subtract it from each value before you square.
+""")
 
 
 @MEAN_AND_VARIANCE.also_right
 def by_the_mean_square(values: np.ndarray, chances: np.ndarray) -> list[float]:
     return [chances @ values, chances @ values**2 - (chances @ values) ** 2]
-
-
-@MEAN_AND_VARIANCE.mistake("This takes all values as equally likely. Weight each by its chance.")
-def ignores_the_chances(values: np.ndarray, chances: np.ndarray) -> tuple[float, float]:
-    return values.mean(), values.var()
-
-
-@MEAN_AND_VARIANCE.mistake("Your second number is the standard deviation. Leave out the root.")
-def takes_the_root(values: np.ndarray, chances: np.ndarray) -> tuple[float, float]:
-    mean, variance = mean_and_variance(values, chances)
-    return mean, np.sqrt(variance)
-
-
-@MEAN_AND_VARIANCE.mistake("The mean is right. Subtract it from each value before you square.")
-def squares_the_values(values: np.ndarray, chances: np.ndarray) -> tuple[float, float]:
-    return chances @ values, chances @ values**2
 
 
 # Exercise 2
@@ -77,42 +63,26 @@ def _standard_error(y: np.ndarray) -> float:
     return y.std(ddof=1) / np.sqrt(len(y))
 
 
-DIFFERENCE_ERROR = Exercise(
-    difference_error,
-    inputs=_two_samples,
-    compare=Numbers(),
-    hints=[
-        "The variance of `a.mean()` is the square of its standard error: `a.var(ddof=1) / len(a)`.",
-        "Add the variances of the two means, and then take the square root.",
-    ],
-)
+DIFFERENCE_ERROR = Exercise(difference_error, _two_samples, Numbers())
+DIFFERENCE_ERROR.feedback("""
+    hint: The variance of `a.mean()` is the square of its standard error: `a.var(ddof=1) / len(a)`.
+    hint: Add the variances of the two means, and then take the square root.
+    adds_the_errors: len(a) + => len(a)) + np.sqrt(
+        Standard errors do not add. Their squares, the variances, do.
+    divides_by_n: a.var(ddof=1) => a.var()
+    and: b.var(ddof=1) => b.var()
+        NumPy divides by n unless told otherwise. For n − 1, pass `ddof=1`.
+    forgets_the_sizes: / len(a) =>
+    and: / len(b) =>
+        This is for two single draws. Divide each variance by its sample's size.
+    stops_at_the_variance: np.sqrt =>
+        This is the variance of the difference. Take its square root.
+""")
 
 
 @DIFFERENCE_ERROR.also_right
 def by_pythagoras(a: np.ndarray, b: np.ndarray) -> float:
     return np.hypot(_standard_error(a), _standard_error(b))
-
-
-@DIFFERENCE_ERROR.mistake("Standard errors do not add. Their squares, the variances, do.")
-def adds_the_errors(a: np.ndarray, b: np.ndarray) -> float:
-    return _standard_error(a) + _standard_error(b)
-
-
-@DIFFERENCE_ERROR.mistake("NumPy divides by n unless told otherwise. For n − 1, pass `ddof=1`.")
-def divides_by_n(a: np.ndarray, b: np.ndarray) -> float:
-    return np.sqrt(a.var() / len(a) + b.var() / len(b))
-
-
-@DIFFERENCE_ERROR.mistake(
-    "This is for two single draws. Divide each variance by its sample's size."
-)
-def forgets_the_sizes(a: np.ndarray, b: np.ndarray) -> float:
-    return np.sqrt(a.var(ddof=1) + b.var(ddof=1))
-
-
-@DIFFERENCE_ERROR.mistake("This is the variance of the difference. Take its square root.")
-def stops_at_the_variance(a: np.ndarray, b: np.ndarray) -> float:
-    return difference_error(a, b) ** 2
 
 
 # Exercise 3
@@ -122,35 +92,23 @@ def one_sided_p(real: float, shuffled: np.ndarray) -> float:
     return (1 + (shuffled >= real).sum()) / (1 + len(shuffled))
 
 
-ONE_SIDED_P = Exercise(
-    one_sided_p,
-    inputs=_scores,
-    compare=Numbers(),
-    hints=[
-        "`shuffled >= real` is an array of True and False, and its sum counts the True ones.",
-        "The real score adds 1 to that count, and 1 to the number of scores.",
-    ],
-)
+ONE_SIDED_P = Exercise(one_sided_p, _scores, Numbers())
+ONE_SIDED_P.feedback("""
+    hint: `shuffled >= real` is an array of True and False, and its sum counts the True ones.
+    hint: The real score adds 1 to that count, and 1 to the number of scores.
+    leaves_out_the_real_score: (1 + (shuffled >= real).sum()) => (shuffled >= real).sum()
+    and: 1 + len => len
+        Count the real score too, both above and below the fraction's line.
+    leaves_out_ties: >= => >
+        A shuffle that ties with the real score counts too. Use `>=`.
+    counts_both_ends: shuffled >= real => abs(shuffled) >= abs(real)
+        This counts both ends. A very low score is no evidence here, so drop `abs`.
+""")
 
 
 @ONE_SIDED_P.also_right
 def as_a_share(real: float, shuffled: np.ndarray) -> float:
     return np.mean([score >= real for score in [real, *shuffled]])
-
-
-@ONE_SIDED_P.mistake("Count the real score too, both above and below the fraction's line.")
-def leaves_out_the_real_score(real: float, shuffled: np.ndarray) -> float:
-    return (shuffled >= real).sum() / len(shuffled)
-
-
-@ONE_SIDED_P.mistake("A shuffle that ties with the real score counts too. Use `>=`.")
-def leaves_out_ties(real: float, shuffled: np.ndarray) -> float:
-    return (1 + (shuffled > real).sum()) / (1 + len(shuffled))
-
-
-@ONE_SIDED_P.mistake("This counts both ends. A very low score is no evidence here, so drop `abs`.")
-def counts_both_ends(real: float, shuffled: np.ndarray) -> float:
-    return one_sided_p(abs(real), abs(shuffled))
 
 
 EXERCISES = [MEAN_AND_VARIANCE, DIFFERENCE_ERROR, ONE_SIDED_P]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from autograder.checks import EdgeCase, Exercise, Numbers
+from autograder.checks import Exercise, Numbers
 
 Arrays = tuple[np.ndarray, ...]
 
@@ -50,40 +50,26 @@ def presence_cosine(u: np.ndarray, v: np.ndarray) -> float:
     return shared / np.sqrt(np.sum(u > 0) * np.sum(v > 0))
 
 
-PRESENCE_COSINE = Exercise(
-    presence_cosine,
-    inputs=_two_bags,
-    compare=Numbers(),
-    hints=[
-        "`(u > 0).astype(float)` is the vector of zeros and ones.",
-        "For such vectors the inner product counts the shared terms, and a squared length "
-        "counts one document's terms.",
-    ],
-)
+PRESENCE_COSINE = Exercise(presence_cosine, _two_bags, Numbers())
+PRESENCE_COSINE.feedback("""
+    hint: `(u > 0).astype(float)` is the vector of zeros and ones.
+    hint: For such vectors the inner product counts the shared terms, and a squared length counts
+        one document's terms.
+    keeps_the_counts: np.sum((u > 0) & (v > 0)) => u @ v
+    and: np.sum(u > 0) * np.sum(v > 0) => (u @ u) * (v @ v)
+        This is the cosine of the counts. First turn each count above 0 into 1.
+    forgets_the_root: np.sqrt =>
+        This divides by the squared lengths. Is a square root missing?
+    multiplies_booleans: np.sum((u > 0) & (v > 0)) => (u > 0) @ (v > 0)
+        On arrays of True and False, `@` gives True or False and not a count. Convert them with
+        `.astype(float)`.
+""")
 
 
 @PRESENCE_COSINE.also_right
 def with_capped_counts(u: np.ndarray, v: np.ndarray) -> float:
     u, v = np.minimum(u, 1), np.minimum(v, 1)
     return u @ v / np.linalg.norm(u) / np.linalg.norm(v)
-
-
-@PRESENCE_COSINE.mistake("This is the cosine of the counts. First turn each count above 0 into 1.")
-def keeps_the_counts(u: np.ndarray, v: np.ndarray) -> float:
-    return u @ v / np.linalg.norm(u) / np.linalg.norm(v)
-
-
-@PRESENCE_COSINE.mistake("This divides by the squared lengths. Is a square root missing?")
-def forgets_the_root(u: np.ndarray, v: np.ndarray) -> float:
-    return np.sum(u * v > 0) / (np.sum(u > 0) * np.sum(v > 0))
-
-
-@PRESENCE_COSINE.mistake(
-    "On arrays of True and False, `@` gives True or False and not a count. "
-    "Convert them with `.astype(float)`."
-)
-def multiplies_booleans(u: np.ndarray, v: np.ndarray) -> float:
-    return (u > 0) @ (v > 0) / np.linalg.norm(u > 0) / np.linalg.norm(v > 0)
 
 
 # Exercise 2
@@ -99,16 +85,16 @@ def sparse_inner(
     return total
 
 
-SPARSE_INNER = Exercise(
-    sparse_inner,
-    inputs=_two_sparse_bags,
-    compare=Numbers(),
-    edge_cases=[EdgeCase("no column is shared", _nothing_shared)],
-    hints=[
-        "Only a column that is in both lists adds anything to the sum.",
-        "`dict(zip(columns_v, values_v))` lets you look up an entry of `v` by its column.",
-    ],
-)
+SPARSE_INNER = Exercise(sparse_inner, _two_sparse_bags, Numbers())
+SPARSE_INNER.edge_case("no column is shared", _nothing_shared)
+SPARSE_INNER.feedback("""
+    hint: Only a column that is in both lists adds anything to the sum.
+    hint: `dict(zip(columns_v, values_v))` lets you look up an entry of `v` by its column.
+    pairs_by_position: columns_v, values_v, strict=True => columns_u, values_v
+        This pairs the values by their place in the lists. Pair those that have the same column.
+    counts_shared_columns: value * entry_of_v.get(column, 0) => column in entry_of_v
+        This counts the shared columns. Add up the products of their values.
+""")
 
 
 @SPARSE_INNER.also_right
@@ -117,22 +103,10 @@ def with_masks(cu: np.ndarray, u: np.ndarray, cv: np.ndarray, v: np.ndarray) -> 
 
 
 @SPARSE_INNER.mistake(
-    "This pairs the values by their place in the lists. Pair those that have the same column."
-)
-def pairs_by_position(cu: np.ndarray, u: np.ndarray, cv: np.ndarray, v: np.ndarray) -> float:
-    return sum(a * b for a, b in zip(u, v, strict=False))
-
-
-@SPARSE_INNER.mistake(
     "You miss shared columns. A column can be first in one list and third in the other."
 )
 def needs_the_same_place(cu: np.ndarray, u: np.ndarray, cv: np.ndarray, v: np.ndarray) -> float:
     return sum(a * b for i, a, j, b in zip(cu, u, cv, v, strict=False) if i == j)
-
-
-@SPARSE_INNER.mistake("This counts the shared columns. Add up the products of their values.")
-def counts_shared_columns(cu: np.ndarray, u: np.ndarray, cv: np.ndarray, v: np.ndarray) -> float:
-    return len(np.intersect1d(cu, cv))
 
 
 # Exercise 3
@@ -143,15 +117,17 @@ def drop_common(counts: np.ndarray, limit: int) -> np.ndarray:
     return counts * (df <= limit)
 
 
-DROP_COMMON = Exercise(
-    drop_common,
-    inputs=_table_and_limit,
-    compare=Numbers(),
-    hints=[
-        "`counts > 0` marks where a document has a term. Add up each column of that.",
-        "Multiplying the table by a row of True and False sets the False columns to 0.",
-    ],
-)
+DROP_COMMON = Exercise(drop_common, _table_and_limit, Numbers())
+DROP_COMMON.feedback("""
+    hint: `counts > 0` marks where a document has a term. Add up each column of that.
+    hint: Multiplying the table by a row of True and False sets the False columns to 0.
+    uses_total_counts: (counts > 0) => counts
+        This goes by a term's total count. Count the documents that have it.
+    drops_at_the_limit: <= => <
+        A term that is in exactly `limit` documents should stay.
+    removes_the_columns: counts * (df <= limit) => counts[:, df <= limit]
+        You removed the right columns. Keep them in the table, filled with zeros.
+""")
 
 
 @DROP_COMMON.also_right
@@ -162,21 +138,6 @@ def column_by_column(counts: np.ndarray, limit: int) -> np.ndarray:
     return counts
 
 
-@DROP_COMMON.mistake("This goes by a term's total count. Count the documents that have it.")
-def uses_total_counts(counts: np.ndarray, limit: int) -> np.ndarray:
-    return counts * (counts.sum(axis=0) <= limit)
-
-
-@DROP_COMMON.mistake("A term that is in exactly `limit` documents should stay.")
-def drops_at_the_limit(counts: np.ndarray, limit: int) -> np.ndarray:
-    return drop_common(counts, limit - 1)
-
-
-@DROP_COMMON.mistake("You removed the right columns. Keep them in the table, filled with zeros.")
-def removes_the_columns(counts: np.ndarray, limit: int) -> np.ndarray:
-    return counts[:, (counts > 0).sum(axis=0) <= limit]
-
-
 # Exercise 4
 
 
@@ -185,32 +146,20 @@ def precision_at(scores: np.ndarray, relevant: np.ndarray, k: int) -> float:
     return np.isin(best, relevant).sum() / k
 
 
-PRECISION_AT = Exercise(
-    precision_at,
-    inputs=_judged_scores,
-    compare=Numbers(),
-    hints=[
-        "`np.argsort(-scores)` lists the row numbers from the highest score to the lowest.",
-        "Keep the first `k`, count those that are in `relevant`, and divide by `k`.",
-    ],
-)
+PRECISION_AT = Exercise(precision_at, _judged_scores, Numbers())
+PRECISION_AT.feedback("""
+    hint: `np.argsort(-scores)` lists the row numbers from the highest score to the lowest.
+    hint: Keep the first `k`, count those that are in `relevant`, and divide by `k`.
+    takes_the_lowest: -scores => scores
+        These are the `k` lowest scores. `np.argsort` puts the smallest first.
+    gives_the_recall: / k => / len(relevant)
+        This divides by the number of relevant documents, which gives the recall. Divide by `k`.
+""")
 
 
 @PRECISION_AT.also_right
 def by_a_threshold(scores: np.ndarray, relevant: np.ndarray, k: int) -> float:
     return sum(scores[row] >= sorted(scores)[-k] for row in relevant) / k
-
-
-@PRECISION_AT.mistake("These are the `k` lowest scores. `np.argsort` puts the smallest first.")
-def takes_the_lowest(scores: np.ndarray, relevant: np.ndarray, k: int) -> float:
-    return precision_at(-scores, relevant, k)
-
-
-@PRECISION_AT.mistake(
-    "This divides by the number of relevant documents, which gives the recall. Divide by `k`."
-)
-def gives_the_recall(scores: np.ndarray, relevant: np.ndarray, k: int) -> float:
-    return precision_at(scores, relevant, k) * k / len(relevant)
 
 
 EXERCISES = [PRESENCE_COSINE, SPARSE_INNER, DROP_COMMON, PRECISION_AT]

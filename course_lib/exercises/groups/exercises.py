@@ -42,16 +42,16 @@ def welch_t(a: np.ndarray, b: np.ndarray) -> float:
     return (a.mean() - b.mean()) / standard_error
 
 
-WELCH_T = Exercise(
-    welch_t,
-    inputs=_two_samples,
-    compare=Numbers(),
-    banned=["scipy", "statsmodels"],
-    hints=[
-        "`a.var(ddof=1)` divides by n − 1. The variance of the mean is that over `len(a)`.",
-        "Add the variances of the two means, and only then take the square root.",
-    ],
-)
+WELCH_T = Exercise(welch_t, _two_samples, Numbers(), banned=["scipy", "statsmodels"])
+WELCH_T.feedback("""
+    hint: `a.var(ddof=1)` divides by n − 1. The variance of the mean is that over `len(a)`.
+    hint: Add the variances of the two means, and only then take the square root.
+    divides_by_n: a.var(ddof=1) => a.var()
+    and: b.var(ddof=1) => b.var()
+        NumPy's variance divides by n, unless you pass `ddof=1`.
+    adds_errors: len(a) + => len(a)) + np.sqrt(
+        You added two standard errors. It is their squares that add.
+""")
 
 
 def _squares(values: np.ndarray) -> float:
@@ -63,20 +63,10 @@ def by_pythagoras(a: np.ndarray, b: np.ndarray) -> float:
     return (a.mean() - b.mean()) / np.hypot(*(x.std() / np.sqrt(len(x) - 1) for x in (a, b)))
 
 
-@WELCH_T.mistake("NumPy's variance divides by n, unless you pass `ddof=1`.")
-def divides_by_n(a: np.ndarray, b: np.ndarray) -> float:
-    return (a.mean() - b.mean()) / np.sqrt(a.var() / len(a) + b.var() / len(b))
-
-
 @WELCH_T.mistake("This is the pooled t. In Welch's, each group keeps its own variance.")
 def pools(a: np.ndarray, b: np.ndarray) -> float:
     pooled = (_squares(a) + _squares(b)) / (len(a) + len(b) - 2)
     return (a.mean() - b.mean()) / np.sqrt(pooled / len(a) + pooled / len(b))
-
-
-@WELCH_T.mistake("You added two standard errors. It is their squares that add.")
-def adds_errors(a: np.ndarray, b: np.ndarray) -> float:
-    return (a.mean() - b.mean()) / sum(x.std(ddof=1) / np.sqrt(len(x)) for x in (a, b))
 
 
 # Exercise 2
@@ -104,16 +94,21 @@ def _samples_and_margin(rng: np.random.Generator, size: int) -> tuple[Any, ...]:
     return a + round(middle * half - (low + high) / 2), b, round(float(margin * half), 1)
 
 
-READ_TEST = Exercise(
-    read_test,
-    inputs=_samples_and_margin,
-    compare=Together(p_value=Numbers(), verdict=Values()),
-    hints=[
-        "`test = stats.ttest_ind(a, b, equal_var=False)` has `test.pvalue`, and "
-        "`test.confidence_interval()` gives the two ends.",
-        "The verdict comes from the two ends alone. Draw them on a line, with −margin and margin.",
-    ],
-)
+READ_TEST = Exercise(read_test, _samples_and_margin, Together(p_value=Numbers(), verdict=Values()))
+READ_TEST.feedback("""
+    hint: `test = stats.ttest_ind(a, b, equal_var=False)` has `test.pvalue`, and
+        `test.confidence_interval()` gives the two ends.
+    hint: The verdict comes from the two ends alone. Draw them on a line, with −margin and margin.
+    runs_the_pooled_test: , equal_var=False =>
+        SciPy pools the variances unless you pass `equal_var=False`.
+    significant_so_it_matters: low > margin or high < -margin => test.pvalue < 0.05
+        Significant only means that the interval misses 0. Compare it with the margin.
+    not_significant_so_small: if -margin < low => if test.pvalue >= 0.05 or -margin < low
+        A large p-value does not show that the difference is small. The interval may still reach
+        past the margin.
+    looks_only_upwards: or high < -margin =>
+        A difference matters in either direction. Look below −margin too.
+""")
 
 
 @READ_TEST.also_right
@@ -123,36 +118,6 @@ def by_half_width(a: np.ndarray, b: np.ndarray, margin: float) -> tuple[float, s
     if abs(size - margin) < half:
         return test.pvalue, "cannot tell"
     return test.pvalue, "matters" if size > margin else "negligible"
-
-
-@READ_TEST.mistake("SciPy pools the variances unless you pass `equal_var=False`.")
-def runs_the_pooled_test(a: np.ndarray, b: np.ndarray, margin: float) -> tuple[float, str]:
-    test = ttest_ind(a, b)
-    low, high = test.confidence_interval()
-    if low > margin or high < -margin:
-        return test.pvalue, "matters"
-    return test.pvalue, "negligible" if max(-low, high) < margin else "cannot tell"
-
-
-@READ_TEST.mistake("Significant only means that the interval misses 0. Compare it with the margin.")
-def significant_so_it_matters(a: np.ndarray, b: np.ndarray, margin: float) -> tuple[float, str]:
-    p_value, verdict = read_test(a, b, margin)
-    return p_value, "matters" if p_value < 0.05 else verdict
-
-
-@READ_TEST.mistake(
-    "A large p-value does not show that the difference is small. The interval may still reach "
-    "past the margin."
-)
-def not_significant_so_small(a: np.ndarray, b: np.ndarray, margin: float) -> tuple[float, str]:
-    p_value, verdict = read_test(a, b, margin)
-    return p_value, "negligible" if p_value >= 0.05 else verdict
-
-
-@READ_TEST.mistake("A difference matters in either direction. Look below −margin too.")
-def looks_only_upwards(a: np.ndarray, b: np.ndarray, margin: float) -> tuple[float, str]:
-    p_value, verdict = read_test(a, b, margin)
-    return p_value, "cannot tell" if verdict == "matters" and a.mean() < b.mean() else verdict
 
 
 # Exercise 3
@@ -165,16 +130,18 @@ def f_ratio(groups: list[np.ndarray]) -> float:
     return (between / (len(groups) - 1)) / (within / (len(values) - len(groups)))
 
 
-F_RATIO = Exercise(
-    f_ratio,
-    inputs=_groups,
-    compare=Numbers(),
-    banned=["scipy", "statsmodels"],
-    hints=[
-        "`np.concatenate(groups)` holds all n values, and gives the overall mean.",
-        "In B, each group's squared distance from the overall mean counts once for each member.",
-    ],
-)
+F_RATIO = Exercise(f_ratio, _groups, Numbers(), banned=["scipy", "statsmodels"])
+F_RATIO.feedback("""
+    hint: `np.concatenate(groups)` holds all n values, and gives the overall mean.
+    hint: In B, each group's squared distance from the overall mean counts once for each member.
+    averages_the_means: values.mean() => np.mean([g.mean() for g in groups])
+        The overall mean is that of all the values, and not the mean of the means.
+    forgets_the_sizes: len(group) * =>
+        In B, multiply each group's term by the size of the group.
+    forgets_the_freedom: / (len(groups) - 1) =>
+    and: / (len(values) - len(groups)) =>
+        This is B / W. Divide each by its degrees of freedom first.
+""")
 
 
 def _ratio(between: float, groups: list[np.ndarray]) -> float:
@@ -187,23 +154,6 @@ def from_the_total(groups: list[np.ndarray]) -> float:
     return _ratio(_squares(np.concatenate(groups)) - sum(map(_squares, groups)), groups)
 
 
-@F_RATIO.mistake("The overall mean is that of all the values, and not the mean of the means.")
-def averages_the_means(groups: list[np.ndarray]) -> float:
-    overall = np.mean([group.mean() for group in groups])
-    return _ratio(sum(len(group) * (group.mean() - overall) ** 2 for group in groups), groups)
-
-
-@F_RATIO.mistake("In B, multiply each group's term by the size of the group.")
-def forgets_the_sizes(groups: list[np.ndarray]) -> float:
-    overall = np.concatenate(groups).mean()
-    return _ratio(sum((group.mean() - overall) ** 2 for group in groups), groups)
-
-
-@F_RATIO.mistake("This is B / W. Divide each by its degrees of freedom first.")
-def forgets_the_freedom(groups: list[np.ndarray]) -> float:
-    return _squares(np.concatenate(groups)) / sum(map(_squares, groups)) - 1
-
-
 # Exercise 4
 
 
@@ -212,36 +162,24 @@ def squared_mahalanobis(X: np.ndarray, center: np.ndarray, S: np.ndarray) -> np.
 
 
 SQUARED_MAHALANOBIS = Exercise(
-    squared_mahalanobis,
-    inputs=_points_and_covariance,
-    compare=Numbers(),
-    banned=["scipy"],
-    hints=[
-        "Each row of `X - center` is one difference, `delta`.",
-        "For one row, the answer is the inner product of `delta` and `np.linalg.solve(S, delta)`.",
-    ],
+    squared_mahalanobis, _points_and_covariance, Numbers(), banned=["scipy"]
 )
+SQUARED_MAHALANOBIS.feedback("""
+    hint: Each row of `X - center` is one difference, `delta`.
+    hint: For one row, the answer is the inner product of `delta` and `np.linalg.solve(S, delta)`.
+    forgets_to_invert: np.linalg.solve(S, delta) => S @ delta
+        You multiplied by S. A wide spread must shrink a distance: use S⁻¹.
+    only_standardises: np.linalg.solve(S, delta) => (delta / S.diagonal())
+        This uses only the diagonal of S, and so ignores the correlations.
+    takes_the_root: np.array => np.sqrt
+        This is D. The exercise asks for its square.
+""")
 
 
 @SQUARED_MAHALANOBIS.also_right
 def by_whitening(X: np.ndarray, center: np.ndarray, S: np.ndarray) -> np.ndarray:
     variances, directions = np.linalg.eigh(S)
     return (((X - center) @ directions) ** 2 / variances).sum(axis=1)
-
-
-@SQUARED_MAHALANOBIS.mistake("You multiplied by S. A wide spread must shrink a distance: use S⁻¹.")
-def forgets_to_invert(X: np.ndarray, center: np.ndarray, S: np.ndarray) -> np.ndarray:
-    return squared_mahalanobis(X, center, np.linalg.inv(S))
-
-
-@SQUARED_MAHALANOBIS.mistake("This uses only the diagonal of S, and so ignores the correlations.")
-def only_standardises(X: np.ndarray, center: np.ndarray, S: np.ndarray) -> np.ndarray:
-    return ((X - center) ** 2 / S.diagonal()).sum(axis=1)
-
-
-@SQUARED_MAHALANOBIS.mistake("This is D. The exercise asks for its square.")
-def takes_the_root(X: np.ndarray, center: np.ndarray, S: np.ndarray) -> np.ndarray:
-    return np.sqrt(squared_mahalanobis(X, center, S))
 
 
 # Exercise 5
@@ -251,28 +189,20 @@ def bonferroni(p_values: np.ndarray) -> np.ndarray:
     return np.minimum(p_values * len(p_values), 1)
 
 
-BONFERRONI = Exercise(
-    bonferroni,
-    inputs=_p_values,
-    compare=Numbers(),
-    banned=["statsmodels"],
-    hints=["There is one test for each p-value.", "`np.minimum(values, 1)` caps every entry."],
-)
+BONFERRONI = Exercise(bonferroni, _p_values, Numbers(), banned=["statsmodels"])
+BONFERRONI.feedback("""
+    hint: There is one test for each p-value.
+    hint: `np.minimum(values, 1)` caps every entry.
+    has_no_cap: , 1) => , np.inf)
+        A chance cannot be above 1. Cap the results.
+    divides: * len => / len
+        Dividing makes a false alarm easier. Divide α, or multiply the p-values.
+""")
 
 
 @BONFERRONI.also_right
 def one_at_a_time(p_values: np.ndarray) -> list[float]:
     return [1 if p > 1 / len(p_values) else p * len(p_values) for p in p_values]
-
-
-@BONFERRONI.mistake("A chance cannot be above 1. Cap the results.")
-def has_no_cap(p_values: np.ndarray) -> np.ndarray:
-    return p_values * len(p_values)
-
-
-@BONFERRONI.mistake("Dividing makes a false alarm easier. Divide α, or multiply the p-values.")
-def divides(p_values: np.ndarray) -> np.ndarray:
-    return p_values / len(p_values)
 
 
 EXERCISES = [WELCH_T, READ_TEST, F_RATIO, SQUARED_MAHALANOBIS, BONFERRONI]

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import cdist
 
-from autograder.checks import EdgeCase, Exercise, Numbers, Partition
+from autograder.checks import Exercise, Numbers, Partition
 
 Linkages = tuple[float, float, float]
 
@@ -52,15 +52,22 @@ def linkage_distances(A: np.ndarray, B: np.ndarray) -> tuple[float, float, float
     return min(distances), max(distances), sum(distances) / len(distances)
 
 
-LINKAGE_DISTANCES = Exercise(
-    linkage_distances,
-    inputs=_two_clusters,
-    compare=Numbers(),
-    hints=[
-        "All three come from one list: the distance from each row of `A` to each row of `B`.",
-        "Put `for b in B` inside `for a in A`, and collect `np.linalg.norm(a - b)`.",
-    ],
-)
+LINKAGE_DISTANCES = Exercise(linkage_distances, _two_clusters, Numbers())
+LINKAGE_DISTANCES.feedback("""
+    hint: All three come from one list: the distance from each row of `A` to each row of `B`.
+    hint: Put `for b in B` inside `for a in A`, and collect `np.linalg.norm(a - b)`.
+    joins_centroids: sum(distances) / len(distances) => np.linalg.norm(A.mean(0) - B.mean(0))
+        Your third number is the distance between the two centroids. Average linkage measures every
+        pair first, and takes the mean afterwards.
+    squares_distances: (a - b)) => (a - b)) ** 2
+        These come from squared distances. Is a square root missing?
+    pairs_rows_off: for a in A for b in B => for a, b in zip(A, B)
+        You paired the rows off, first with first and second with second. Every point of `A` must
+        meet every point of `B`.
+    sorts_the_three: max(distances) => np.mean(distances)
+    and: sum(distances) / len(distances) => max(distances)
+        The numbers are right. Their order is single, complete, average.
+""")
 
 
 def _extremes_and_mean(distances: np.ndarray) -> Linkages:
@@ -72,32 +79,6 @@ def from_a_table(A: np.ndarray, B: np.ndarray) -> np.ndarray:
     return np.array(_extremes_and_mean(cdist(A, B)))
 
 
-@LINKAGE_DISTANCES.mistake(
-    "Your third number is the distance between the two centroids. "
-    "Average linkage measures every pair first, and takes the mean afterwards."
-)
-def joins_centroids(A: np.ndarray, B: np.ndarray) -> Linkages:
-    return *linkage_distances(A, B)[:2], np.linalg.norm(A.mean(axis=0) - B.mean(axis=0)).item()
-
-
-@LINKAGE_DISTANCES.mistake("These come from squared distances. Is a square root missing?")
-def squares_distances(A: np.ndarray, B: np.ndarray) -> Linkages:
-    return _extremes_and_mean(cdist(A, B, "sqeuclidean"))
-
-
-@LINKAGE_DISTANCES.mistake(
-    "You paired the rows off, first with first and second with second. "
-    "Every point of `A` must meet every point of `B`."
-)
-def pairs_rows_off(A: np.ndarray, B: np.ndarray) -> Linkages:
-    return _extremes_and_mean(cdist(A, B).diagonal())
-
-
-@LINKAGE_DISTANCES.mistake("The numbers are right. Their order is single, complete, average.")
-def sorts_the_three(A: np.ndarray, B: np.ndarray) -> list[float]:
-    return sorted(linkage_distances(A, B))
-
-
 # Exercise 2
 
 
@@ -106,41 +87,26 @@ def merged_distances(D: np.ndarray, sizes: np.ndarray, a: int, b: int) -> np.nda
     return np.delete(row, [a, b])
 
 
-MERGED_DISTANCES = Exercise(
-    merged_distances,
-    inputs=_about_to_merge,
-    compare=Numbers(),
-    hints=[
-        "Rows `D[a]` and `D[b]` hold the old distances to every cluster. Which of them should "
-        "count for more?",
-        "Weigh the two rows by `sizes[a]` and `sizes[b]`. Then `np.delete(row, [a, b])` drops "
-        "the two clusters that no longer exist.",
-    ],
-)
+MERGED_DISTANCES = Exercise(merged_distances, _about_to_merge, Numbers())
+MERGED_DISTANCES.feedback("""
+    hint: Rows `D[a]` and `D[b]` hold the old distances to every cluster. Which of them should count
+        for more?
+    hint: Weigh the two rows by `sizes[a]` and `sizes[b]`. Then `np.delete(row, [a, b])` drops the
+        two clusters that no longer exist.
+    ignores_sizes: row = => sizes = np.ones_like(sizes); row =
+        This is the plain mean of the two rows. The larger cluster is in more pairs, so it counts
+        for more.
+    swaps_weights: sizes[a] * D[a] + sizes[b] * D[b] => sizes[b] * D[a] + sizes[a] * D[b]
+        The weights are swapped. Row `D[a]` goes with `sizes[a]`.
+    keeps_the_old_clusters: np.delete(row, [a, b]) => row
+        Clusters `a` and `b` no longer exist. Leave their two entries out.
+""")
 
 
 @MERGED_DISTANCES.also_right
 def one_at_a_time(D: np.ndarray, sizes: np.ndarray, a: int, b: int) -> list[float]:
     others = [c for c in range(len(D)) if c not in (a, b)]
     return [np.average(D[c, [a, b]], weights=sizes[[a, b]]) for c in others]
-
-
-@MERGED_DISTANCES.mistake(
-    "This is the plain mean of the two rows. The larger cluster is in more pairs, so it counts "
-    "for more."
-)
-def ignores_sizes(D: np.ndarray, sizes: np.ndarray, a: int, b: int) -> np.ndarray:
-    return merged_distances(D, np.ones_like(sizes), a, b)
-
-
-@MERGED_DISTANCES.mistake("The weights are swapped. Row `D[a]` goes with `sizes[a]`.")
-def swaps_weights(D: np.ndarray, sizes: np.ndarray, a: int, b: int) -> np.ndarray:
-    return merged_distances(D, 1 / sizes, a, b)
-
-
-@MERGED_DISTANCES.mistake("Clusters `a` and `b` no longer exist. Leave their two entries out.")
-def keeps_the_old_clusters(D: np.ndarray, sizes: np.ndarray, a: int, b: int) -> np.ndarray:
-    return np.average(D[[a, b]], axis=0, weights=sizes[[a, b]])
 
 
 # Exercise 3
@@ -156,21 +122,24 @@ def cut_labels(tree: np.ndarray, height: float) -> np.ndarray:
 
 
 CUT_LABELS = Exercise(
-    cut_labels,
-    inputs=_cut_between_merges,
-    compare=Partition(),
-    edge_cases=[
-        EdgeCase("the cut is exactly at a merge", _cut_at_a_merge),
-        EdgeCase("the cut is below every merge", lambda rng, size: (_tree(rng, size), 1.0)),
-    ],
-    banned=["scipy.cluster", "sklearn"],
-    hints=[
-        "There are `n = len(tree) + 1` points. Start with `labels = np.arange(n)`, and replay "
-        "the merges that are low enough.",
-        "Row `t` makes cluster `n + t`. Give that label to every point whose label is now one "
-        "of the row's first two numbers.",
-    ],
+    cut_labels, _cut_between_merges, Partition(), banned=["scipy.cluster", "sklearn"]
 )
+CUT_LABELS.edge_case("the cut is exactly at a merge", _cut_at_a_merge)
+CUT_LABELS.edge_case("the cut is below every merge", lambda rng, size: (_tree(rng, size), 1.0))
+CUT_LABELS.feedback("""
+    hint: There are `n = len(tree) + 1` points. Start with `labels = np.arange(n)`, and replay the
+        merges that are low enough.
+    hint: Row `t` makes cluster `n + t`. Give that label to every point whose label is now one of
+        the row's first two numbers.
+    drops_the_level_merge: <= => <
+        A merge at exactly the height of the cut is kept. Do you need `<=`?
+    never_renumbers: labels[(labels == a) | (labels == b)] = n + t => labels[labels == b] = a
+    and: <= height => <= height and max(a, b) < n
+        Pairs of points are merged, but never anything larger. Later rows know the cluster from row
+        `t` by the number `n + t`, where `n = len(tree) + 1`.
+    stops_too_late: <= height => <= tree[tree[:, 2] > height, 2].min()
+        You made one merge too many. Look at a row's height before you merge it.
+""")
 
 
 @CUT_LABELS.also_right
@@ -182,29 +151,6 @@ def from_the_top(tree: np.ndarray, height: float) -> list[int]:
     return owner[:n]
 
 
-@CUT_LABELS.mistake("A merge at exactly the height of the cut is kept. Do you need `<=`?")
-def drops_the_level_merge(tree: np.ndarray, height: float) -> np.ndarray:
-    return cut_labels(tree, np.nextafter(height, -np.inf))
-
-
-@CUT_LABELS.mistake(
-    "Pairs of points are merged, but never anything larger. Later rows know the cluster from "
-    "row `t` by the number `n + t`, where `n = len(tree) + 1`."
-)
-def never_renumbers(tree: np.ndarray, height: float) -> np.ndarray:
-    n = len(tree) + 1
-    labels = np.arange(n)
-    for a, b, merge_height, _ in tree:
-        if merge_height <= height and max(a, b) < n:
-            labels[int(b)] = a
-    return labels
-
-
-@CUT_LABELS.mistake("You made one merge too many. Look at a row's height before you merge it.")
-def stops_too_late(tree: np.ndarray, height: float) -> np.ndarray:
-    return cut_labels(tree, tree[tree[:, 2] > height, 2].min())
-
-
 # Exercise 4
 
 
@@ -214,46 +160,28 @@ def ward_cost(tree: np.ndarray, k: int) -> float:
     return (heights**2).sum() / 2
 
 
-WARD_COST = Exercise(
-    ward_cost,
-    inputs=_tree_and_k,
-    compare=Numbers(),
-    edge_cases=[
-        EdgeCase("there is one cluster", lambda rng, size: (_tree(rng, size), 1)),
-        EdgeCase("every point is alone", lambda rng, size: (_tree(rng, size), size + 3)),
-    ],
-    hints=[
-        "With every point alone, W is 0. How many merges does it take to get down to k clusters?",
-        "A merge at height h adds h² / 2. Add that up over the first `n - k` rows, "
-        "where `n = len(tree) + 1`.",
-    ],
-)
+WARD_COST = Exercise(ward_cost, _tree_and_k, Numbers())
+WARD_COST.edge_case("there is one cluster", lambda rng, size: (_tree(rng, size), 1))
+WARD_COST.edge_case("every point is alone", lambda rng, size: (_tree(rng, size), size + 3))
+WARD_COST.feedback("""
+    hint: With every point alone, W is 0. How many merges does it take to get down to k clusters?
+    hint: A merge at height h adds h² / 2. Add that up over the first `n - k` rows, where `n =
+        len(tree) + 1`.
+    adds_heights: (heights**2).sum() / 2 => heights.sum()
+        This adds up the heights. A height is √(2Δ), and it is the Δs that add up.
+    forgets_to_halve: / 2 =>
+        This is twice the cost. The square of a height is 2Δ.
+    takes_rows_for_points: len(tree) + 1 => len(tree)
+        One merge is missing. A tree of n points has only n − 1 rows.
+    counts_the_last_merge: (heights**2).sum() => heights[-1] ** 2
+        This is what the last merge added. The earlier merges added to W too.
+""")
 
 
 @WARD_COST.also_right
 def total_less_the_undone(tree: np.ndarray, k: int) -> float:
     rises = [height**2 / 2 for height in tree[::-1, 2]]
     return sum(rises) - sum(rises[: k - 1])
-
-
-@WARD_COST.mistake("This adds up the heights. A height is √(2Δ), and it is the Δs that add up.")
-def adds_heights(tree: np.ndarray, k: int) -> float:
-    return tree[: len(tree) + 1 - k, 2].sum()
-
-
-@WARD_COST.mistake("This is twice the cost. The square of a height is 2Δ.")
-def forgets_to_halve(tree: np.ndarray, k: int) -> float:
-    return 2 * ward_cost(tree, k)
-
-
-@WARD_COST.mistake("One merge is missing. A tree of n points has only n − 1 rows.")
-def takes_rows_for_points(tree: np.ndarray, k: int) -> float:
-    return ward_cost(tree, k + 1)
-
-
-@WARD_COST.mistake("This is what the last merge added. The earlier merges added to W too.")
-def counts_the_last_merge(tree: np.ndarray, k: int) -> float:
-    return ward_cost(tree, k) - ward_cost(tree, k + 1)
 
 
 EXERCISES = [LINKAGE_DISTANCES, MERGED_DISTANCES, CUT_LABELS, WARD_COST]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from autograder.checks import EdgeCase, Exercise, Numbers
+from autograder.checks import Exercise, Numbers
 
 Arrays = tuple[np.ndarray, ...]
 
@@ -57,49 +57,26 @@ def within_and_between(X: np.ndarray, labels: np.ndarray) -> tuple[float, float]
     return float(np.mean(within)), float(np.mean(between))
 
 
-WITHIN_AND_BETWEEN = Exercise(
-    within_and_between,
-    inputs=_clustered,
-    compare=Numbers(),
-    hints=[
-        "Keep two lists of distances. Visit every pair of rows, and add its distance to one list.",
-        "`for i in range(len(X))` with `for j in range(i)` inside it visits each pair once. "
-        "The distance is `np.linalg.norm(X[i] - X[j])`.",
-    ],
-)
+WITHIN_AND_BETWEEN = Exercise(within_and_between, _clustered, Numbers())
+WITHIN_AND_BETWEEN.feedback("""
+    hint: Keep two lists of distances. Visit every pair of rows, and add its distance to one list.
+    hint: `for i in range(len(X))` with `for j in range(i)` inside it visits each pair once. The
+        distance is `np.linalg.norm(X[i] - X[j])`.
+    counts_self_pairs: range(i) => range(len(X))
+        Your within mean is too small. Did you pair each point with itself, at distance 0?
+    inner_loop_reaches_i: range(i) => range(i + 1)
+        Your within mean is too small. Does your inner loop let `j` equal `i`?
+    squares_distances: X[j]) => X[j]) ** 2
+        These are means of squared distances. Is a square root missing?
+    swaps_the_means: == labels[j] => != labels[j]
+        Both numbers are right, but the within mean should come first.
+""")
 
 
 @WITHIN_AND_BETWEEN.also_right
 def with_masks(X: np.ndarray, labels: np.ndarray) -> list[float]:
     D, same = _distances(X, X), labels[:, None] == labels
     return [D[same].sum() / (same.sum() - len(X)), D[~same].mean()]
-
-
-@WITHIN_AND_BETWEEN.mistake(
-    "Your within mean is too small. Did you pair each point with itself, at distance 0?"
-)
-def counts_self_pairs(X: np.ndarray, labels: np.ndarray) -> tuple[float, float]:
-    D, same = _distances(X, X), labels[:, None] == labels
-    return D[same].mean(), D[~same].mean()
-
-
-@WITHIN_AND_BETWEEN.mistake(
-    "Your within mean is too small. Does your inner loop let `j` equal `i`?"
-)
-def inner_loop_reaches_i(X: np.ndarray, labels: np.ndarray) -> tuple[float, float]:
-    D, same = _distances(X, X), labels[:, None] == labels
-    return D[np.triu(same)].mean(), D[~same].mean()
-
-
-@WITHIN_AND_BETWEEN.mistake("These are means of squared distances. Is a square root missing?")
-def squares_distances(X: np.ndarray, labels: np.ndarray) -> tuple[float, float]:
-    D, same = _distances(X, X) ** 2, labels[:, None] == labels
-    return D[np.triu(same, 1)].mean(), D[~same].mean()
-
-
-@WITHIN_AND_BETWEEN.mistake("Both numbers are right, but the within mean should come first.")
-def swaps_the_means(X: np.ndarray, labels: np.ndarray) -> tuple[float, float]:
-    return within_and_between(X, labels)[::-1]
 
 
 # Exercise 2
@@ -113,47 +90,29 @@ def partition_cost(X: np.ndarray, labels: np.ndarray) -> float:
     return total
 
 
-PARTITION_COST = Exercise(
-    partition_cost,
-    inputs=_clustered,
-    compare=Numbers(),
-    edge_cases=[
-        EdgeCase("the labels skip a number", lambda rng, size: _with_idle_center(rng, size)[:2])
-    ],
-    hints=[
-        "`np.unique(labels)` lists the labels in use, and `X[labels == j]` is cluster `j`.",
-        "A cluster's centroid is `cluster.mean(axis=0)`. Subtract it, square, and add up.",
-    ],
+PARTITION_COST = Exercise(partition_cost, _clustered, Numbers())
+PARTITION_COST.edge_case(
+    "the labels skip a number", lambda rng, size: _with_idle_center(rng, size)[:2]
 )
+PARTITION_COST.feedback("""
+    hint: `np.unique(labels)` lists the labels in use, and `X[labels == j]` is cluster `j`.
+    hint: A cluster's centroid is `cluster.mean(axis=0)`. Subtract it, square, and add up.
+    adds_variances: ** 2).sum() => ** 2).sum() / len(cluster)
+        This is the plain sum of the variances. Each should count as often as its cluster has
+        points.
+    forgets_to_square: += (( => += np.linalg.norm((
+    and: ** 2) => , axis=1)
+        This adds up distances. The cost adds up their squares.
+    averages_every_entry: axis=0 =>
+        Your centroid is one number, the mean of all the coordinates. Is `axis=0` missing?
+    uses_one_centroid: cluster.mean => X.mean
+        You measured from the centroid of all the data. Each cluster has its own.
+""")
 
 
 @PARTITION_COST.also_right
 def from_pairs(X: np.ndarray, labels: np.ndarray) -> float:
     return sum((_distances(C, C) ** 2).sum() / (2 * len(C)) for C in _clusters(X, labels))
-
-
-@PARTITION_COST.mistake(
-    "This is the plain sum of the variances. Each should count as often as its cluster has points."
-)
-def adds_variances(X: np.ndarray, labels: np.ndarray) -> float:
-    return sum(C.var(axis=0).sum() for C in _clusters(X, labels))
-
-
-@PARTITION_COST.mistake("This adds up distances. The cost adds up their squares.")
-def forgets_to_square(X: np.ndarray, labels: np.ndarray) -> float:
-    return sum(np.linalg.norm(C - C.mean(axis=0), axis=1).sum() for C in _clusters(X, labels))
-
-
-@PARTITION_COST.mistake(
-    "Your centroid is one number, the mean of all the coordinates. Is `axis=0` missing?"
-)
-def averages_every_entry(X: np.ndarray, labels: np.ndarray) -> float:
-    return sum(((C - C.mean()) ** 2).sum() for C in _clusters(X, labels))
-
-
-@PARTITION_COST.mistake("You measured from the centroid of all the data. Each cluster has its own.")
-def uses_one_centroid(X: np.ndarray, labels: np.ndarray) -> float:
-    return ((X - X.mean(axis=0)) ** 2).sum()
 
 
 # Exercise 3
@@ -168,49 +127,27 @@ def update_saving(X: np.ndarray, labels: np.ndarray, centers: np.ndarray) -> flo
     return saving
 
 
-UPDATE_SAVING = Exercise(
-    update_saving,
-    inputs=_with_centers,
-    compare=Numbers(),
-    edge_cases=[EdgeCase("a centre has no points", _with_idle_center)],
-    hints=[
-        "Apply identity (1) to one cluster, with its present centre as c. "
-        "Which term vanishes when c moves to the centroid?",
-        "Cluster `j` saves its number of points times the squared distance that its centre moves.",
-        "Loop over `np.unique(labels)`, and you will never meet an empty cluster.",
-    ],
-)
+UPDATE_SAVING = Exercise(update_saving, _with_centers, Numbers())
+UPDATE_SAVING.edge_case("a centre has no points", _with_idle_center)
+UPDATE_SAVING.feedback("""
+    hint: Apply identity (1) to one cluster, with its present centre as c. Which term vanishes when
+        c moves to the centroid?
+    hint: Cluster `j` saves its number of points times the squared distance that its centre moves.
+    hint: Loop over `np.unique(labels)`, and you will never meet an empty cluster.
+    ignores_cluster_sizes: len(cluster) * =>
+        Every point of a cluster gains from its centre's move. Where is n in (1)?
+    uses_plain_moves: (move**2).sum() => np.linalg.norm(move)
+        You used the distance that each centre moves. Identity (1) has its square.
+    after_minus_before: += => -=
+        The sign is reversed: the saving is the cost before minus the cost after.
+    averages_empty_cluster: np.unique(labels) => range(len(centers))
+        The mean of no points is NaN. Skip a cluster that is empty.
+""")
 
 
 @UPDATE_SAVING.also_right
 def before_minus_after(X: np.ndarray, labels: np.ndarray, centers: np.ndarray) -> float:
     return ((X - centers[labels]) ** 2).sum() - partition_cost(X, labels)
-
-
-def _moves(X: np.ndarray, labels: np.ndarray, centers: np.ndarray) -> np.ndarray:
-    means = np.array([C.mean(axis=0) for C in _clusters(X, labels)])
-    return np.linalg.norm(means - centers[np.unique(labels)], axis=1)
-
-
-@UPDATE_SAVING.mistake("Every point of a cluster gains from its centre's move. Where is n in (1)?")
-def ignores_cluster_sizes(X: np.ndarray, labels: np.ndarray, centers: np.ndarray) -> float:
-    return (_moves(X, labels, centers) ** 2).sum()
-
-
-@UPDATE_SAVING.mistake("You used the distance that each centre moves. Identity (1) has its square.")
-def uses_plain_moves(X: np.ndarray, labels: np.ndarray, centers: np.ndarray) -> float:
-    return np.unique(labels, return_counts=True)[1] @ _moves(X, labels, centers)
-
-
-@UPDATE_SAVING.mistake("The sign is reversed: the saving is the cost before minus the cost after.")
-def after_minus_before(X: np.ndarray, labels: np.ndarray, centers: np.ndarray) -> float:
-    return -update_saving(X, labels, centers)
-
-
-@UPDATE_SAVING.mistake("The mean of no points is NaN. Skip a cluster that is empty.")
-def averages_empty_cluster(X: np.ndarray, labels: np.ndarray, centers: np.ndarray) -> float:
-    clusters = [(X[labels == j], center) for j, center in enumerate(centers)]
-    return sum(len(C) * ((C.mean(axis=0) - center) ** 2).sum() for C, center in clusters)
 
 
 # Exercise 4
@@ -221,16 +158,20 @@ def seeding_chances(X: np.ndarray, centers: np.ndarray) -> np.ndarray:
     return weights / weights.sum()
 
 
-SEEDING_CHANCES = Exercise(
-    seeding_chances,
-    inputs=_partly_seeded,
-    compare=Numbers(),
-    hints=[
-        "For one point `x`, `((centers - x) ** 2).sum(axis=1)` holds its squared distance to "
-        "each centre. Which of those is its weight?",
-        "Gather every point's weight in an array, then divide by the sum.",
-    ],
-)
+SEEDING_CHANCES = Exercise(seeding_chances, _partly_seeded, Numbers())
+SEEDING_CHANCES.feedback("""
+    hint: For one point `x`, `((centers - x) ** 2).sum(axis=1)` holds its squared distance to each
+        centre. Which of those is its weight?
+    hint: Gather every point's weight in an array, then divide by the sum.
+    weighs_by_distance: .min() => .min() ** 0.5
+        These chances go with the distance. k-means++ uses its square.
+    leaves_weights_raw: / weights.sum() =>
+        The weights are right, but chances add up to 1. Divide by their sum.
+    uses_last_center: .min() => [-1]
+        You measured from the last centre alone. Use each point's nearest.
+    adds_over_centers: .min() => .sum()
+        You added over all the centres. Only the nearest one counts.
+""")
 
 
 def _shares(weights: np.ndarray) -> np.ndarray:
@@ -240,26 +181,6 @@ def _shares(weights: np.ndarray) -> np.ndarray:
 @SEEDING_CHANCES.also_right
 def from_distance_table(X: np.ndarray, centers: np.ndarray) -> list[float]:
     return _shares(_distances(X, centers).min(axis=1) ** 2).tolist()
-
-
-@SEEDING_CHANCES.mistake("These chances go with the distance. k-means++ uses its square.")
-def weighs_by_distance(X: np.ndarray, centers: np.ndarray) -> np.ndarray:
-    return _shares(_distances(X, centers).min(axis=1))
-
-
-@SEEDING_CHANCES.mistake("The weights are right, but chances add up to 1. Divide by their sum.")
-def leaves_weights_raw(X: np.ndarray, centers: np.ndarray) -> np.ndarray:
-    return _distances(X, centers).min(axis=1) ** 2
-
-
-@SEEDING_CHANCES.mistake("You measured from the last centre alone. Use each point's nearest.")
-def uses_last_center(X: np.ndarray, centers: np.ndarray) -> np.ndarray:
-    return _shares(_distances(X, centers)[:, -1] ** 2)
-
-
-@SEEDING_CHANCES.mistake("You added over all the centres. Only the nearest one counts.")
-def adds_over_centers(X: np.ndarray, centers: np.ndarray) -> np.ndarray:
-    return _shares((_distances(X, centers) ** 2).sum(axis=1))
 
 
 EXERCISES = [WITHIN_AND_BETWEEN, PARTITION_COST, UPDATE_SAVING, SEEDING_CHANCES]

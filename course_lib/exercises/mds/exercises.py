@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from autograder.checks import Exercise, Numbers
+from autograder.checks import Exercise, Numbers, draw
 
 Arrays = tuple[np.ndarray, ...]
 
@@ -14,12 +14,8 @@ def _points(rng: np.random.Generator, size: int) -> np.ndarray:
     return np.column_stack(np.unravel_index(cells, shape)).astype(float)
 
 
-def _distances(X: np.ndarray) -> np.ndarray:
-    return np.linalg.norm(X[:, None] - X, axis=2)
-
-
 def _table_and_map(rng: np.random.Generator, size: int) -> Arrays:
-    return np.ceil(_distances(_points(rng, size))), _points(rng, size)
+    return np.ceil(draw.distances_between(_points(rng, size))), _points(rng, size)
 
 
 def _inner_products(rng: np.random.Generator, size: int) -> Arrays:
@@ -29,13 +25,12 @@ def _inner_products(rng: np.random.Generator, size: int) -> Arrays:
 
 def _spectrum(rng: np.random.Generator, size: int) -> tuple[np.ndarray, float]:
     """A matrix with some negative eigenvalues, and a share that no running total is near."""
-    while True:
-        half = rng.integers(-3, 4, (size + 2, size + 2))
-        B = (half + half.T + np.diag(rng.integers(0, 6, size + 2))).astype(float)
-        values, share = np.linalg.eigvalsh(B)[::-1], rng.choice([0.5, 0.7, 0.8, 0.9, 0.95])
-        totals = np.cumsum(values[values > 0])
-        if len(totals) and np.abs(totals / totals[-1] - share).min() > 1e-3:
-            return B, float(share)
+    half = rng.integers(-3, 4, (size + 2, size + 2))
+    B = (half + half.T + np.diag(rng.integers(0, 6, size + 2))).astype(float)
+    values, share = np.linalg.eigvalsh(B)[::-1], rng.choice([0.5, 0.7, 0.8, 0.9, 0.95])
+    totals = np.cumsum(values[values > 0])
+    draw.assume(len(totals) and np.abs(totals / totals[-1] - share).min() > 1e-3)
+    return B, float(share)
 
 
 # Exercise 1
@@ -49,16 +44,20 @@ def stress_by_point(D: np.ndarray, X: np.ndarray) -> np.ndarray:
     return shares
 
 
-STRESS_BY_POINT = Exercise(
-    stress_by_point,
-    inputs=_table_and_map,
-    compare=Numbers(),
-    hints=[
-        "`np.linalg.norm(X - X[i], axis=1)` holds the map's distances from point `i`, and `D[i]` "
-        "the given ones.",
-        "Subtract those, square, add up, and halve.",
-    ],
-)
+STRESS_BY_POINT = Exercise(stress_by_point, _table_and_map, Numbers())
+STRESS_BY_POINT.feedback("""
+    hint: `np.linalg.norm(X - X[i], axis=1)` holds the map's distances from point `i`, and `D[i]`
+        the given ones.
+    hint: Subtract those, square, add up, and halve.
+    charges_both_ends_in_full: / 2 =>
+        These add up to twice the stress. Each end of a pair takes only half.
+    adds_everything: return shares => return shares.sum()
+        This is the whole stress. Give one share for each point.
+    leaves_errors_signed: errors**2 => errors
+        These errors are not squared, so the long ones cancel the short ones.
+    squares_map_distances: - D[i] => ** 2 - D[i]
+        You compared `D` with squared map distances. Is a square root missing?
+""")
 
 
 @STRESS_BY_POINT.also_right
@@ -70,26 +69,6 @@ def pair_by_pair(D: np.ndarray, X: np.ndarray) -> list[float]:
     return shares
 
 
-@STRESS_BY_POINT.mistake("These add up to twice the stress. Each end of a pair takes only half.")
-def charges_both_ends_in_full(D: np.ndarray, X: np.ndarray) -> np.ndarray:
-    return 2 * stress_by_point(D, X)
-
-
-@STRESS_BY_POINT.mistake("This is the whole stress. Give one share for each point.")
-def adds_everything(D: np.ndarray, X: np.ndarray) -> float:
-    return stress_by_point(D, X).sum()
-
-
-@STRESS_BY_POINT.mistake("These errors are not squared, so the long ones cancel the short ones.")
-def leaves_errors_signed(D: np.ndarray, X: np.ndarray) -> np.ndarray:
-    return (_distances(X) - D).sum(axis=1) / 2
-
-
-@STRESS_BY_POINT.mistake("You compared `D` with squared map distances. Is a square root missing?")
-def squares_map_distances(D: np.ndarray, X: np.ndarray) -> np.ndarray:
-    return ((_distances(X) ** 2 - D) ** 2).sum(axis=1) / 2
-
-
 # Exercise 2
 
 
@@ -99,41 +78,27 @@ def best_scale(D: np.ndarray, X: np.ndarray) -> float:
     return (mapped * D).sum() / (mapped**2).sum()
 
 
-BEST_SCALE = Exercise(
-    best_scale,
-    inputs=_table_and_map,
-    compare=Numbers(),
-    hints=[
-        "If a pair is `e` apart on the map `X`, it adds (s·e − D)² to the stress of `s * X`. "
-        "Expand that, and add over the pairs.",
-        "You get a·s² − 2b·s + c, where a is the sum of e² and b is the sum of e·D. "
-        "That parabola is lowest at s = b / a.",
-    ],
-)
+BEST_SCALE = Exercise(best_scale, _table_and_map, Numbers())
+BEST_SCALE.feedback("""
+    hint: If a pair is `e` apart on the map `X`, it adds (s·e − D)² to the stress of `s * X`. Expand
+        that, and add over the pairs.
+    hint: You get a·s² − 2b·s + c, where a is the sum of e² and b is the sum of e·D. That parabola
+        is lowest at s = b / a.
+    matches_the_means: (mapped * D).sum() / (mapped**2).sum() => D.sum() / mapped.sum()
+        This makes the mean distance right, which is close but not best. Write the stress as a
+        parabola in s, and find its lowest point.
+    scales_the_table: mapped**2 => D**2
+        This is the best factor for `D`. It is the map that is scaled.
+    inverts_the_factor: (mapped * D) => (mapped**2)
+    and: (mapped**2) => (mapped * D)
+        The fraction is upside down: a map that is too small needs s above 1.
+""")
 
 
 @BEST_SCALE.also_right
 def by_least_squares(D: np.ndarray, X: np.ndarray) -> float:
     pairs = np.triu_indices(len(X), k=1)
-    return float(np.linalg.lstsq(_distances(X)[pairs][:, None], D[pairs])[0][0])
-
-
-@BEST_SCALE.mistake(
-    "This makes the mean distance right, which is close but not best. Write the stress as a "
-    "parabola in s, and find its lowest point."
-)
-def matches_the_means(D: np.ndarray, X: np.ndarray) -> float:
-    return D.sum() / _distances(X).sum()
-
-
-@BEST_SCALE.mistake("This is the best factor for `D`. It is the map that is scaled.")
-def scales_the_table(D: np.ndarray, X: np.ndarray) -> float:
-    return (_distances(X) * D).sum() / (D**2).sum()
-
-
-@BEST_SCALE.mistake("The fraction is upside down: a map that is too small needs s above 1.")
-def inverts_the_factor(D: np.ndarray, X: np.ndarray) -> float:
-    return 1 / best_scale(D, X)
+    return float(np.linalg.lstsq(draw.distances_between(X)[pairs][:, None], D[pairs])[0][0])
 
 
 # Exercise 3
@@ -144,37 +109,24 @@ def distances_from_gram(B: np.ndarray) -> np.ndarray:
     return np.sqrt(squared_lengths[:, None] + squared_lengths - 2 * B)
 
 
-DISTANCES_FROM_GRAM = Exercise(
-    distances_from_gram,
-    inputs=_inner_products,
-    compare=Numbers(),
-    hints=[
-        "Equation (3) gives each squared distance from three entries of `B`.",
-        "Fill an n × n array in two loops, from `B[i, i]`, `B[j, j]` and `B[i, j]`. "
-        "Then take the square root.",
-    ],
-)
+DISTANCES_FROM_GRAM = Exercise(distances_from_gram, _inner_products, Numbers())
+DISTANCES_FROM_GRAM.feedback("""
+    hint: Equation (3) gives each squared distance from three entries of `B`.
+    hint: Fill an n × n array in two loops, from `B[i, i]`, `B[j, j]` and `B[i, j]`. Then take the
+        square root.
+    leaves_them_squared: np.sqrt =>
+        These are the squared distances. Take the square root.
+    drops_the_two: 2 * B => B
+        The inner product is subtracted twice in (3). Is the 2 missing?
+    takes_rows_for_points: squared_lengths = => B = B @ B.T; squared_lengths =
+        This treats the rows of `B` as the points. They hold inner products.
+""")
 
 
 @DISTANCES_FROM_GRAM.also_right
 def by_way_of_points(B: np.ndarray) -> np.ndarray:
     values, vectors = np.linalg.eigh(B)
-    return _distances(vectors * np.sqrt(values.clip(0)))
-
-
-@DISTANCES_FROM_GRAM.mistake("These are the squared distances. Take the square root.")
-def leaves_them_squared(B: np.ndarray) -> np.ndarray:
-    return distances_from_gram(B) ** 2
-
-
-@DISTANCES_FROM_GRAM.mistake("The inner product is subtracted twice in (3). Is the 2 missing?")
-def drops_the_two(B: np.ndarray) -> np.ndarray:
-    return np.sqrt(np.diag(B)[:, None] + np.diag(B) - B)
-
-
-@DISTANCES_FROM_GRAM.mistake("This treats the rows of `B` as the points. They hold inner products.")
-def takes_rows_for_points(B: np.ndarray) -> np.ndarray:
-    return _distances(B)
+    return draw.distances_between(vectors * np.sqrt(values.clip(0)))
 
 
 # Exercise 4
@@ -189,48 +141,28 @@ def dimensions_needed(B: np.ndarray, share: float) -> int:
     return count
 
 
-DIMENSIONS_NEEDED = Exercise(
-    dimensions_needed,
-    inputs=_spectrum,
-    compare=Numbers(),
-    hints=[
-        "`np.linalg.eigvalsh(B)` gives the eigenvalues, smallest first. Reverse them, and keep "
-        "the positive ones.",
-        "Take more and more of them, until their sum reaches `share` times the sum of all of them.",
-    ],
-)
+DIMENSIONS_NEEDED = Exercise(dimensions_needed, _spectrum, Numbers())
+DIMENSIONS_NEEDED.feedback("""
+    hint: `np.linalg.eigvalsh(B)` gives the eigenvalues, smallest first. Reverse them, and keep the
+        positive ones.
+    hint: Take more and more of them, until their sum reaches `share` times the sum of all of them.
+    starts_from_the_smallest: [::-1] =>
+        You began with the smallest eigenvalue. Begin with the largest.
+    keeps_negative_eigenvalues: values[values > 0] => values
+        Your total includes the negative eigenvalues. Leave them out.
+    returns_the_index: return count => return count - 1
+        One too few. Is this the index of the last eigenvalue, not the count?
+""")
 
 
 def _count_until(values: np.ndarray, goal: float) -> int:
     return int((np.cumsum(values) >= goal).argmax()) + 1
 
 
-def _positive_eigenvalues(B: np.ndarray) -> np.ndarray:
-    values = np.linalg.eigvalsh(B)
-    return values[values > 1e-9]
-
-
 @DIMENSIONS_NEEDED.also_right
 def by_running_totals(B: np.ndarray, share: float) -> int:
     values = np.sort(np.linalg.eigvals(B).real.clip(0))[::-1]
     return _count_until(values / values.sum(), share)
-
-
-@DIMENSIONS_NEEDED.mistake("You began with the smallest eigenvalue. Begin with the largest.")
-def starts_from_the_smallest(B: np.ndarray, share: float) -> int:
-    values = _positive_eigenvalues(B)
-    return _count_until(values, share * values.sum())
-
-
-@DIMENSIONS_NEEDED.mistake("Your total includes the negative eigenvalues. Leave them out.")
-def keeps_negative_eigenvalues(B: np.ndarray, share: float) -> int:
-    values = np.linalg.eigvalsh(B)[::-1]
-    return _count_until(values, share * values.sum())
-
-
-@DIMENSIONS_NEEDED.mistake("One too few. Is this the index of the last eigenvalue, not the count?")
-def returns_the_index(B: np.ndarray, share: float) -> int:
-    return dimensions_needed(B, share) - 1
 
 
 EXERCISES = [STRESS_BY_POINT, BEST_SCALE, DISTANCES_FROM_GRAM, DIMENSIONS_NEEDED]

@@ -6,7 +6,7 @@ from typing import TypeAlias
 import numpy as np
 import pandas as pd
 
-from autograder.checks import EdgeCase, Exercise, Numbers, Table, Together
+from autograder.checks import Exercise, Numbers, Table, Together, draw
 
 Frame: TypeAlias = pd.DataFrame
 Arrays = tuple[np.ndarray, ...]
@@ -30,14 +30,14 @@ def _estimates_and_variances(rng: np.random.Generator, size: int) -> Arrays:
     return rng.choice(20, count, replace=False) + 50.0, rng.integers(1, 9, count).astype(float)
 
 
+@draw.retrying
 def _table_and_rank(rng: np.random.Generator, size: int) -> tuple[np.ndarray, int]:
     """The last layer kept is clearly larger than the first one dropped."""
     short, rank = 2 + size // 3, 1 + size // 5
-    while True:
-        X = rng.integers(-4, 10, rng.permutation([short, short + size % 3])).astype(float)
-        values = np.linalg.svd(X, compute_uv=False)
-        if values[rank - 1] > values[rank] + 0.1:
-            return X, rank
+    X = rng.integers(-4, 10, rng.permutation([short, short + size % 3])).astype(float)
+    values = np.linalg.svd(X, compute_uv=False)
+    draw.assume(values[rank - 1] > values[rank] + 0.1)
+    return X, rank
 
 
 def _truth_and_guesses(rng: np.random.Generator, size: int) -> Arrays:
@@ -58,18 +58,20 @@ def fill_simply(train: pd.DataFrame, new: pd.DataFrame) -> pd.DataFrame:
     return new.fillna(fills)
 
 
-FILL_SIMPLY = Exercise(
-    fill_simply,
-    inputs=_train_and_new,
-    compare=Table(),
-    edge_cases=[EdgeCase("two modes", lambda rng, size: _train_and_new(rng, size, tie=True))],
-    banned=["sklearn", "feature_engine"],
-    hints=[
-        "`new.fillna` takes a dict with a value for each column.",
-        "`pd.api.types.is_numeric_dtype(column)` tells numbers from text. `column.mode()` lists "
-        "all the modes, in order.",
-    ],
-)
+FILL_SIMPLY = Exercise(fill_simply, _train_and_new, Table(), banned=["sklearn", "feature_engine"])
+FILL_SIMPLY.edge_case("two modes", lambda rng, size: _train_and_new(rng, size, tie=True))
+FILL_SIMPLY.feedback("""
+    hint: `new.fillna` takes a dict with a value for each column.
+    hint: `pd.api.types.is_numeric_dtype(column)` tells numbers from text. `column.mode()` lists all
+        the modes, in order.
+    learns_from_new: train.items() => new.items()
+        You learned the fills from `new`. They must come from `train`.
+    uses_the_mean: median => mean
+        That is the mean, which a few large values drag upwards. Use the median.
+    fills_with_a_series: .min() =>
+        The text still has its gaps. `mode()` returns a Series, which `fillna` matches by row. Take
+        one value from it.
+""")
 
 
 @FILL_SIMPLY.also_right
@@ -77,24 +79,6 @@ def by_statistics(train: Frame, new: Frame) -> Frame:
     seats = statistics.median(train["seats"].dropna())
     origin = min(statistics.multimode(train["origin"].dropna()))
     return new.fillna({"seats": seats, "origin": origin})
-
-
-@FILL_SIMPLY.mistake("You learned the fills from `new`. They must come from `train`.")
-def learns_from_new(train: Frame, new: Frame) -> Frame:
-    return fill_simply(new, new)
-
-
-@FILL_SIMPLY.mistake("That is the mean, which a few large values drag upwards. Use the median.")
-def uses_the_mean(train: Frame, new: Frame) -> Frame:
-    return fill_simply(train, new.fillna({"seats": train["seats"].mean()}))
-
-
-@FILL_SIMPLY.mistake(
-    "The text still has its gaps. `mode()` returns a Series, which `fillna` matches by row. "
-    "Take one value from it."
-)
-def fills_with_a_series(train: Frame, new: Frame) -> Frame:
-    return new.fillna({"seats": train["seats"].median()})
 
 
 # Exercise 2
@@ -105,36 +89,23 @@ def pool(estimates: np.ndarray, variances: np.ndarray) -> tuple[float, float]:
     return estimates.mean(), variances.mean() + (1 + 1 / m) * estimates.var(ddof=1)
 
 
-POOL = Exercise(
-    pool,
-    inputs=_estimates_and_variances,
-    compare=Together(estimate=Numbers(), variance=Numbers()),
-    hints=[
-        "W is the mean of `variances`, and B is the variance of `estimates`.",
-        "`np.var` divides by m unless you pass `ddof=1`.",
-    ],
-)
+POOL = Exercise(pool, _estimates_and_variances, Together(estimate=Numbers(), variance=Numbers()))
+POOL.feedback("""
+    hint: W is the mean of `variances`, and B is the variance of `estimates`.
+    hint: `np.var` divides by m unless you pass `ddof=1`.
+    trusts_the_guesses: + (1 + 1 / m) * estimates.var(ddof=1) =>
+        That is W alone, which treats the guesses as facts. Add their disagreement, B.
+    divides_by_m: ddof=1 =>
+        B divides by m − 1, and `np.var` divides by m. Pass `ddof=1`.
+    omits_the_factor: (1 + 1 / m) * =>
+        B needs its factor 1 + 1/m, because the mean of m draws is itself uncertain.
+""")
 
 
 @POOL.also_right
 def by_sums(estimates: np.ndarray, variances: np.ndarray) -> tuple[float, float]:
     m, centre = len(estimates), statistics.fmean(estimates)
     return centre, (sum(variances) + (m + 1) * sum((estimates - centre) ** 2) / (m - 1)) / m
-
-
-@POOL.mistake("That is W alone, which treats the guesses as facts. Add their disagreement, B.")
-def trusts_the_guesses(estimates: np.ndarray, variances: np.ndarray) -> tuple[float, float]:
-    return estimates.mean(), variances.mean()
-
-
-@POOL.mistake("B divides by m − 1, and `np.var` divides by m. Pass `ddof=1`.")
-def divides_by_m(estimates: np.ndarray, variances: np.ndarray) -> tuple[float, float]:
-    return estimates.mean(), variances.mean() + (1 + 1 / len(estimates)) * estimates.var()
-
-
-@POOL.mistake("B needs its factor 1 + 1/m, because the mean of m draws is itself uncertain.")
-def omits_the_factor(estimates: np.ndarray, variances: np.ndarray) -> tuple[float, float]:
-    return estimates.mean(), variances.mean() + estimates.var(ddof=1)
 
 
 # Exercise 3
@@ -145,38 +116,24 @@ def keep_layers(X: np.ndarray, rank: int) -> np.ndarray:
     return (U[:, :rank] * values[:rank]) @ Vt[:rank]
 
 
-KEEP_LAYERS = Exercise(
-    keep_layers,
-    inputs=_table_and_rank,
-    compare=Numbers(),
-    hints=[
-        "`U, values, Vt = np.linalg.svd(X, full_matrices=False)` gives the largest layer first.",
-        "Layer k is `values[k] * np.outer(U[:, k], Vt[k])`: a column of `U`, and a row of `Vt`.",
-    ],
-)
+KEEP_LAYERS = Exercise(keep_layers, _table_and_rank, Numbers())
+KEEP_LAYERS.feedback("""
+    hint: `U, values, Vt = np.linalg.svd(X, full_matrices=False)` gives the largest layer first.
+    hint: Layer k is `values[k] * np.outer(U[:, k], Vt[k])`: a column of `U`, and a row of `Vt`.
+    omits_the_values: * values[:rank] =>
+        Each layer must be multiplied by its singular value.
+    keeps_the_smallest: return => U, values, Vt = U[:, ::-1], values[::-1], Vt[::-1]; return
+        You kept the smallest layers. Unlike `eigh`, `svd` puts the largest first.
+    transposes_twice: , full_matrices=False =>
+    and: Vt[:rank] => Vt.T[:rank]
+        `svd` returns V already transposed, so the vectors v are its rows.
+""")
 
 
 @KEEP_LAYERS.also_right
 def by_projecting(X: np.ndarray, rank: int) -> np.ndarray:
     V = np.linalg.eigh(X.T @ X)[1][:, -rank:]
     return X @ V @ V.T
-
-
-@KEEP_LAYERS.mistake("Each layer must be multiplied by its singular value.")
-def omits_the_values(X: np.ndarray, rank: int) -> np.ndarray:
-    U, _, Vt = np.linalg.svd(X)
-    return U[:, :rank] @ Vt[:rank]
-
-
-@KEEP_LAYERS.mistake("You kept the smallest layers. Unlike `eigh`, `svd` puts the largest first.")
-def keeps_the_smallest(X: np.ndarray, rank: int) -> np.ndarray:
-    return X - keep_layers(X, min(X.shape) - rank)
-
-
-@KEEP_LAYERS.mistake("`svd` returns V already transposed, so the vectors v are its rows.")
-def transposes_twice(X: np.ndarray, rank: int) -> np.ndarray:
-    U, values, Vt = np.linalg.svd(X)
-    return (U[:, :rank] * values[:rank]) @ Vt.T[:rank]
 
 
 # Exercise 4
@@ -194,16 +151,17 @@ def _gaps_and_guess(rng: np.random.Generator, size: int) -> tuple[np.ndarray, np
     return np.where(gaps, np.nan, filled), filled + ~gaps * rng.integers(1, 4, gaps.shape), rank
 
 
-REFILL = Exercise(
-    refill,
-    inputs=_gaps_and_guess,
-    compare=Numbers(),
-    banned=["course_lib.completion"],
-    hints=[
-        "`np.where(np.isnan(X), guess, X)` takes the gaps from `guess`, and the rest from `X`.",
-        "You need that twice: before keeping the layers, as in exercise 3, and again afterwards.",
-    ],
-)
+REFILL = Exercise(refill, _gaps_and_guess, Numbers(), banned=["course_lib.completion"])
+REFILL.feedback("""
+    hint: `np.where(np.isnan(X), guess, X)` takes the gaps from `guess`, and the rest from `X`.
+    hint: You need that twice: before keeping the layers, as in exercise 3, and again afterwards.
+    changes_the_known: return np.where(gaps, => return np.where(True,
+        These are the layers themselves. Put the known entries of X back.
+    ignores_the_known: np.where(gaps, guess, X) => guess
+        You took the SVD of `guess` alone. Use it only where X has a gap.
+    starts_from_zero: gaps, guess => gaps, 0
+        You filled the gaps with 0 before the SVD. Fill them from `guess`.
+""")
 
 
 @REFILL.also_right
@@ -212,21 +170,6 @@ def by_assigning(X: np.ndarray, guess: np.ndarray, rank: int) -> np.ndarray:
     filled[gaps] = guess[gaps]
     filled[gaps] = by_projecting(filled, rank)[gaps]
     return filled
-
-
-@REFILL.mistake("These are the layers themselves. Put the known entries of X back.")
-def changes_the_known(X: np.ndarray, guess: np.ndarray, rank: int) -> np.ndarray:
-    return keep_layers(np.where(np.isnan(X), guess, X), rank)
-
-
-@REFILL.mistake("You took the SVD of `guess` alone. Use it only where X has a gap.")
-def ignores_the_known(X: np.ndarray, guess: np.ndarray, rank: int) -> np.ndarray:
-    return np.where(np.isnan(X), keep_layers(guess, rank), X)
-
-
-@REFILL.mistake("You filled the gaps with 0 before the SVD. Fill them from `guess`.")
-def starts_from_zero(X: np.ndarray, guess: np.ndarray, rank: int) -> np.ndarray:
-    return refill(X, np.zeros_like(X), rank)
 
 
 # Exercise 5
@@ -243,41 +186,26 @@ def _truth_with_gaps(rng: np.random.Generator, size: int) -> Arrays:
     return truth, masked, filled
 
 
-HIDDEN_ERROR = Exercise(
-    hidden_error,
-    inputs=_truth_and_guesses,
-    compare=Numbers(),
-    edge_cases=[EdgeCase("the truth has gaps of its own", _truth_with_gaps)],
-    hints=[
-        "The entries that count are NaN in `masked`, and not NaN in `truth`.",
-        "Index `filled - truth` with that table of True and False. Square, take the mean, and "
-        "then the root.",
-    ],
-)
+HIDDEN_ERROR = Exercise(hidden_error, _truth_and_guesses, Numbers())
+HIDDEN_ERROR.edge_case("the truth has gaps of its own", _truth_with_gaps)
+HIDDEN_ERROR.feedback("""
+    hint: The entries that count are NaN in `masked`, and not NaN in `truth`.
+    hint: Index `filled - truth` with that table of True and False. Square, take the mean, and then
+        the root.
+    counts_every_entry: np.isnan(masked) & =>
+        You averaged over every entry. Those that were never hidden are right for free, and flatter
+        the method.
+    omits_the_root: np.sqrt =>
+        That is the mean squared error. Take its square root.
+    scores_real_gaps: & ~np.isnan(truth) =>
+        Where `truth` has a gap too, there is nothing to compare with. Skip it.
+""")
 
 
 @HIDDEN_ERROR.also_right
 def entry_by_entry(truth: np.ndarray, masked: np.ndarray, filled: np.ndarray) -> float:
     entries = zip(truth.flat, masked.flat, filled.flat, strict=True)
     return statistics.fmean((f - t) ** 2 for t, m, f in entries if t == t and m != m) ** 0.5
-
-
-@HIDDEN_ERROR.mistake(
-    "You averaged over every entry. Those that were never hidden are right for free, "
-    "and flatter the method."
-)
-def counts_every_entry(truth: np.ndarray, masked: np.ndarray, filled: np.ndarray) -> float:
-    return np.sqrt(np.nanmean((filled - truth) ** 2))
-
-
-@HIDDEN_ERROR.mistake("That is the mean squared error. Take its square root.")
-def omits_the_root(truth: np.ndarray, masked: np.ndarray, filled: np.ndarray) -> float:
-    return hidden_error(truth, masked, filled) ** 2
-
-
-@HIDDEN_ERROR.mistake("Where `truth` has a gap too, there is nothing to compare with. Skip it.")
-def scores_real_gaps(truth: np.ndarray, masked: np.ndarray, filled: np.ndarray) -> float:
-    return np.sqrt(np.mean((filled - truth)[np.isnan(masked)] ** 2))
 
 
 EXERCISES = [FILL_SIMPLY, POOL, KEEP_LAYERS, REFILL, HIDDEN_ERROR]

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from autograder.checks import EdgeCase, Exercise, Lookup, Numbers, RowSet
+from autograder.checks import Exercise, Lookup, Numbers, RowSet, draw
 
 Arrays = tuple[np.ndarray, ...]
 _SIZES = pd.CategoricalDtype(["tiny", "small", "medium", "large", "huge"], ordered=True)
@@ -46,13 +46,12 @@ def _typed_table(rng: np.random.Generator, size: int) -> tuple[pd.DataFrame]:
 def _clustered_distances(rng: np.random.Generator, size: int) -> Arrays:
     """Each cluster has three rows or more, and one clear medoid."""
     k = 2 + size // 6
-    while True:
-        labels = rng.permutation(np.arange(3 * k + size // 2) % k)
-        upper = np.triu(rng.integers(1, 20, (len(labels),) * 2), k=1) / 20
-        D = upper + upper.T
-        totals = [np.sort(D[labels == j][:, labels == j].sum(axis=1)) for j in range(k)]
-        if all(total[1] - total[0] > 0.01 for total in totals):
-            return D, labels
+    labels = rng.permutation(np.arange(3 * k + size // 2) % k)
+    upper = np.triu(rng.integers(1, 20, (len(labels),) * 2), k=1) / 20
+    D = upper + upper.T
+    totals = [np.sort(D[labels == j][:, labels == j].sum(axis=1)) for j in range(k)]
+    draw.assume(all(total[1] - total[0] > 0.01 for total in totals))
+    return D, labels
 
 
 # Exercise 1
@@ -63,17 +62,18 @@ def ordinal_differences(column: pd.Series) -> np.ndarray:
     return np.abs(codes[:, None] - codes) / (np.nanmax(codes) - np.nanmin(codes))
 
 
-ORDINAL_DIFFERENCES = Exercise(
-    ordinal_differences,
-    inputs=_levels,
-    compare=Numbers(),
-    edge_cases=[EdgeCase("a gap", lambda rng, size: _levels(rng, size, gap=True))],
-    banned=["course_lib.gower"],
-    hints=[
-        "`column.cat.codes` numbers the levels in their order, but gives −1 for a gap.",
-        "Make an array with NaN for the gaps. `codes[:, None] - codes` then has every difference.",
-    ],
-)
+ORDINAL_DIFFERENCES = Exercise(ordinal_differences, _levels, Numbers(), banned=["course_lib.gower"])
+ORDINAL_DIFFERENCES.edge_case("a gap", lambda rng, size: _levels(rng, size, gap=True))
+ORDINAL_DIFFERENCES.feedback("""
+    hint: `column.cat.codes` numbers the levels in their order, but gives −1 for a gap.
+    hint: Make an array with NaN for the gaps. `codes[:, None] - codes` then has every difference.
+    spans_every_level: np.nanmax(codes) - np.nanmin(codes) => len(column.cat.categories) - 1
+        Divide by the range of the codes that occur, not of all the levels.
+    reads_a_gap_as_a_level: np.nan => -1
+        A gap has the code −1, so it became a level below all the others.
+    sorts_the_names: column.cat => column.astype("str").astype("category").cat
+        Your codes follow the alphabet. Use the column's own: `cat.codes`.
+""")
 
 
 @ORDINAL_DIFFERENCES.also_right
@@ -84,23 +84,6 @@ def by_looking_up(column: pd.Series) -> list[list[float]]:
     return [[abs(a - b) / width for b in codes] for a in codes]
 
 
-@ORDINAL_DIFFERENCES.mistake("Divide by the range of the codes that occur, not of all the levels.")
-def spans_every_level(column: pd.Series) -> np.ndarray:
-    codes = np.where(column.isna(), np.nan, column.cat.codes)
-    return np.abs(codes[:, None] - codes) / (len(column.cat.categories) - 1)
-
-
-@ORDINAL_DIFFERENCES.mistake("A gap has the code −1, so it became a level below all the others.")
-def reads_a_gap_as_a_level(column: pd.Series) -> np.ndarray:
-    codes = column.cat.codes.to_numpy()
-    return np.abs(codes[:, None] - codes) / np.ptp(codes)
-
-
-@ORDINAL_DIFFERENCES.mistake("Your codes follow the alphabet. Use the column's own: `cat.codes`.")
-def sorts_the_names(column: pd.Series) -> np.ndarray:
-    return ordinal_differences(column.astype("str").astype("category"))
-
-
 # Exercise 2
 
 
@@ -109,37 +92,24 @@ def combine(differences: np.ndarray, weights: np.ndarray) -> np.ndarray:
     return np.nansum(differences * weights, axis=1) / np.where(counted > 0, counted, np.nan)
 
 
-COMBINE = Exercise(
-    combine,
-    inputs=_differences_and_weights,
-    compare=Numbers(),
-    edge_cases=[EdgeCase("a pair with nothing to compare", _nothing_shared)],
-    hints=[
-        "The top of the fraction is `np.nansum(differences * weights, axis=1)`.",
-        "The bottom differs from pair to pair: it adds the weights where the difference is known.",
-    ],
-)
+COMBINE = Exercise(combine, _differences_and_weights, Numbers())
+COMBINE.edge_case("a pair with nothing to compare", _nothing_shared)
+COMBINE.feedback("""
+    hint: The top of the fraction is `np.nansum(differences * weights, axis=1)`.
+    hint: The bottom differs from pair to pair: it adds the weights where the difference is known.
+    divides_by_every_weight: ~np.isnan(differences) @ weights => weights.sum()
+        You divided by all the weights, so a gap counts as a perfect match.
+    divides_by_the_count: @ weights => @ np.ones(len(weights))
+        You divided by the number of known columns. Divide by the sum of their weights.
+    strangers_are_twins: np.nan => 1
+        With nothing to compare, the distance is NaN. A 0 would say that they are twins.
+""")
 
 
 @COMBINE.also_right
 def by_masking(differences: np.ndarray, weights: np.ndarray) -> np.ndarray:
     means = np.ma.average(np.ma.masked_invalid(differences), axis=1, weights=weights)
     return np.ma.filled(means, np.nan)
-
-
-@COMBINE.mistake("You divided by all the weights, so a gap counts as a perfect match.")
-def divides_by_every_weight(differences: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    return np.nansum(differences * weights, axis=1) / weights.sum()
-
-
-@COMBINE.mistake("You divided by the number of known columns. Divide by the sum of their weights.")
-def divides_by_the_count(differences: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    return np.nanmean(differences * weights, axis=1)
-
-
-@COMBINE.mistake("With nothing to compare, the distance is NaN. A 0 would say that they are twins.")
-def strangers_are_twins(differences: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    return np.nan_to_num(combine(differences, weights))
 
 
 # Exercise 3
@@ -157,16 +127,17 @@ def find_kinds(table: pd.DataFrame) -> dict:
     return kinds
 
 
-FIND_KINDS = Exercise(
-    find_kinds,
-    inputs=_typed_table,
-    compare=Lookup(),
-    banned=["course_lib.gower"],
-    hints=[
-        "`table.dtypes` has each column's type. A `pd.CategoricalDtype` has `.ordered`.",
-        "`pd.api.types.is_numeric_dtype` is true of booleans too, so ask `is_bool_dtype` as well.",
-    ],
-)
+FIND_KINDS = Exercise(find_kinds, _typed_table, Lookup(), banned=["course_lib.gower"])
+FIND_KINDS.feedback("""
+    hint: `table.dtypes` has each column's type. A `pd.CategoricalDtype` has `.ordered`.
+    hint: `pd.api.types.is_numeric_dtype` is true of booleans too, so ask `is_bool_dtype` as well.
+    orders_every_categorical: and dtype.ordered =>
+        Not every categorical has an order. Look at `dtype.ordered`.
+    counts_booleans: and not pd.api.types.is_bool_dtype(dtype) =>
+        pandas counts True and False as numeric. Here they are two names.
+    misses_nullable_numbers: pd.api.types.is_numeric_dtype(dtype) => dtype in ("int64", "float64")
+        Numbers come in more types than `int64` and `float64`. Use `pd.api.types.is_numeric_dtype`.
+""")
 
 
 @FIND_KINDS.also_right
@@ -174,23 +145,6 @@ def by_selecting(table: pd.DataFrame) -> pd.Series:
     kinds = pd.Series("nominal", index=table.columns)
     kinds[table.select_dtypes("number").columns] = "numeric"
     return kinds.mask([getattr(dtype, "ordered", False) for dtype in table.dtypes], "ordinal")
-
-
-@FIND_KINDS.mistake("Not every categorical has an order. Look at `dtype.ordered`.")
-def orders_every_categorical(table: pd.DataFrame) -> dict:
-    return find_kinds(table) | dict.fromkeys(table.select_dtypes("category"), "ordinal")
-
-
-@FIND_KINDS.mistake("pandas counts True and False as numeric. Here they are two names.")
-def counts_booleans(table: pd.DataFrame) -> dict:
-    return find_kinds(table) | dict.fromkeys(table.select_dtypes("bool"), "numeric")
-
-
-@FIND_KINDS.mistake(
-    "Numbers come in more types than `int64` and `float64`. Use `pd.api.types.is_numeric_dtype`."
-)
-def misses_nullable_numbers(table: pd.DataFrame) -> dict:
-    return find_kinds(table) | {name: "nominal" for name in table if table[name].dtype == "Int64"}
 
 
 # Exercise 4
@@ -204,32 +158,23 @@ def find_medoids(D: np.ndarray, labels: np.ndarray) -> list:
     return medoids
 
 
-FIND_MEDOIDS = Exercise(
-    find_medoids,
-    inputs=_clustered_distances,
-    compare=RowSet(),
-    hints=[
-        "`members = np.flatnonzero(labels == j)` lists a cluster's rows, and "
-        "`D[members][:, members]` holds the distances among them.",
-        "`argmin` gives a place in `members`, and not a row of `D`.",
-    ],
-)
+FIND_MEDOIDS = Exercise(find_medoids, _clustered_distances, RowSet())
+FIND_MEDOIDS.feedback("""
+    hint: `members = np.flatnonzero(labels == j)` lists a cluster's rows, and `D[members][:,
+        members]` holds the distances among them.
+    hint: `argmin` gives a place in `members`, and not a row of `D`.
+    numbers_within_the_cluster: append(members[ => append(
+    and: argmin()] => argmin()
+        These are places within each cluster. Turn them back into rows of `D`.
+    adds_every_row: [:, members] =>
+        You added the distances to every row. Only the cluster's own rows count.
+""")
 
 
 @FIND_MEDOIDS.also_right
 def by_masked_totals(D: np.ndarray, labels: np.ndarray) -> np.ndarray:
     totals = (D * (labels[:, None] == labels)).sum(axis=1)
     return pd.Series(totals).groupby(labels).idxmin().to_numpy()
-
-
-@FIND_MEDOIDS.mistake("These are places within each cluster. Turn them back into rows of `D`.")
-def numbers_within_the_cluster(D: np.ndarray, labels: np.ndarray) -> list:
-    return [D[labels == j][:, labels == j].sum(axis=1).argmin() for j in np.unique(labels)]
-
-
-@FIND_MEDOIDS.mistake("You added the distances to every row. Only the cluster's own rows count.")
-def adds_every_row(D: np.ndarray, labels: np.ndarray) -> np.ndarray:
-    return pd.Series(D.sum(axis=1)).groupby(labels).idxmin().to_numpy()
 
 
 # Exercise 5
@@ -243,50 +188,33 @@ def influence(differences: np.ndarray, weights: np.ndarray) -> np.ndarray:
 
 def _varied_differences(rng: np.random.Generator, size: int) -> Arrays:
     """The distances are not all equal."""
-    while True:
-        differences = rng.integers(0, 5, (3 + size // 2, 2 + size // 4)) / 4
-        weights = rng.permutation(differences.shape[1]) + 1.0
-        if np.ptp(differences @ weights):
-            return differences, weights
+    differences = rng.integers(0, 5, (3 + size // 2, 2 + size // 4)) / 4
+    weights = rng.permutation(differences.shape[1]) + 1.0
+    draw.assume(np.ptp(differences @ weights))
+    return differences, weights
 
 
-INFLUENCE = Exercise(
-    influence,
-    inputs=_varied_differences,
-    compare=Numbers(),
-    hints=[
-        "`differences * weights / weights.sum()` has each column's part. Its rows add up to D.",
-        "`np.cov(part, D)[0, 1]` is one covariance. Together they add up to the variance of D.",
-    ],
-)
+INFLUENCE = Exercise(influence, _varied_differences, Numbers())
+INFLUENCE.feedback("""
+    hint: `differences * weights / weights.sum()` has each column's part. Its rows add up to D.
+    hint: `np.cov(part, D)[0, 1]` is one covariance. Together they add up to the variance of D.
+    shares_the_mean: (D - D.mean()) @ (parts - parts.mean(axis=0)) => parts.mean(axis=0)
+    and: (len(D) * D.var()) => D.mean()
+        These are shares of the mean of D. A column that never varies decides nothing.
+    shares_own_variances: (D - D.mean()) @ (parts - parts.mean(axis=0)) => parts.var(axis=0)
+    and: (len(D) * D.var()) => parts.var(axis=0).sum()
+        These are the parts' own variances. Take each part's covariance with D.
+    forgets_the_weights: * weights / weights.sum() =>
+        The weights are missing. Multiply each column by its weight first.
+    mixes_the_divisors: len(D) => (len(D) - 1)
+        `np.cov` divides by n − 1, and `var` by n. Use the same for both.
+""")
 
 
 @INFLUENCE.also_right
 def from_the_covariance_matrix(differences: np.ndarray, weights: np.ndarray) -> np.ndarray:
     S = np.cov((differences * weights).T)
     return S.sum(axis=0) / S.sum()
-
-
-@INFLUENCE.mistake("These are shares of the mean of D. A column that never varies decides nothing.")
-def shares_the_mean(differences: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    means = differences.mean(axis=0) * weights
-    return means / means.sum()
-
-
-@INFLUENCE.mistake("These are the parts' own variances. Take each part's covariance with D.")
-def shares_own_variances(differences: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    variances = (differences * weights).var(axis=0)
-    return variances / variances.sum()
-
-
-@INFLUENCE.mistake("The weights are missing. Multiply each column by its weight first.")
-def forgets_the_weights(differences: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    return influence(differences, np.ones_like(weights))
-
-
-@INFLUENCE.mistake("`np.cov` divides by n − 1, and `var` by n. Use the same for both.")
-def mixes_the_divisors(differences: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    return influence(differences, weights) * len(differences) / (len(differences) - 1)
 
 
 EXERCISES = [ORDINAL_DIFFERENCES, COMBINE, FIND_KINDS, FIND_MEDOIDS, INFLUENCE]

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from autograder.checks import Exercise, Numbers, Together, Values
+from autograder.checks import Exercise, Numbers, Together, Values, draw
 
 Fill = Callable[[np.ndarray], Any]
 _FILLS: dict[str, Fill] = {"mean": np.nanmean, "median": np.nanmedian}
@@ -33,13 +33,12 @@ def _delays(rng: np.random.Generator, size: int) -> tuple[pd.DataFrame, np.ndarr
     """Every fold has both origins and a gap, and the two strategies score differently."""
     folds = 2 + (size % 6 == 0)
     count = 6 * folds
-    while True:
-        temps = 30 + rng.exponential(15, count).round()
-        y = (2 * temps + rng.normal(0, 8, count)).round()
-        temps[::6] = np.nan
-        X = pd.DataFrame({"temp": temps, "origin": ["JFK", "LGA"] * (count // 2)})
-        if np.ptp(list(_scores(X, y, folds).values())) > 1e-3:
-            return X, y, folds
+    temps = 30 + rng.exponential(15, count).round()
+    y = (2 * temps + rng.normal(0, 8, count)).round()
+    temps[::6] = np.nan
+    X = pd.DataFrame({"temp": temps, "origin": ["JFK", "LGA"] * (count // 2)})
+    draw.assume(np.ptp(list(_scores(X, y, folds).values())) > 1e-3)
+    return X, y, folds
 
 
 # Exercise 3
@@ -62,16 +61,12 @@ def prepare_rows(train: pd.DataFrame, new: pd.DataFrame) -> np.ndarray:
     return prepare.fit(train).transform(new)
 
 
-PREPARE_ROWS = Exercise(
-    prepare_rows,
-    inputs=_train_and_new,
-    compare=Numbers(),
-    hints=[
-        "Two steps on the same column go in a row: join them with `make_pipeline`.",
-        'Each part is a triple, such as `("temp", for_temp, ["temp"])`. The columns go in a list.',
-        'You need `handle_unknown="ignore"` for the encoder, and `remainder="passthrough"`.',
-    ],
-)
+PREPARE_ROWS = Exercise(prepare_rows, _train_and_new, Numbers())
+PREPARE_ROWS.feedback("""
+    hint: Two steps on the same column go in a row: join them with `make_pipeline`.
+    hint: Each part is a triple, such as `("temp", for_temp, ["temp"])`. The columns go in a list.
+    hint: You need `handle_unknown="ignore"` for the encoder, and `remainder="passthrough"`.
+""")
 
 
 def _prepared(train: pd.DataFrame, new: pd.DataFrame, fill: Fill = np.nanmedian) -> np.ndarray:
@@ -122,17 +117,13 @@ def tune(X: pd.DataFrame, y: np.ndarray, folds: int) -> tuple[str, float]:
     return search.best_params_["prepare__fill__strategy"], search.best_score_
 
 
-TUNE = Exercise(
-    tune,
-    inputs=_delays,
-    compare=Together(strategy=Values(), score=Numbers()),
-    hints=[
-        'If the pipeline calls its `ColumnTransformer` "prepare", and that calls its imputer '
-        '"fill", the setting is `"prepare__fill__strategy"`.',
-        "Fit `GridSearchCV(model, grid, cv=folds)` on the raw `X`. Then read its `best_params_` "
-        "and `best_score_`.",
-    ],
-)
+TUNE = Exercise(tune, _delays, Together(strategy=Values(), score=Numbers()))
+TUNE.feedback("""
+    hint: If the pipeline calls its `ColumnTransformer` "prepare", and that calls its imputer
+        "fill", the setting is `"prepare__fill__strategy"`.
+    hint: Fit `GridSearchCV(model, grid, cv=folds)` on the raw `X`. Then read its `best_params_` and
+        `best_score_`.
+""")
 
 
 def _score(X: pd.DataFrame, y: np.ndarray, value: float, fit: Any, held: Any) -> float:

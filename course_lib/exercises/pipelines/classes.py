@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, TransformerMixin
 
-from autograder.checks import EdgeCase, Exercise, Transformer
+from autograder.checks import Exercise, Transformer
 
 Split = tuple[dict[str, Any], pd.DataFrame, None, pd.DataFrame]
 _COLUMNS = ["temp", "seats", "wind"]
@@ -51,17 +51,19 @@ class Standardiser(TransformerMixin, BaseEstimator):
         return self.means_.index.to_numpy()
 
 
-STANDARDISER = Exercise(
-    Standardiser,
-    inputs=_split,
-    compare=Transformer(),
-    edge_cases=[EdgeCase("a column that is constant in training", _constant_column)],
-    hints=[
-        "`fit` stores two Series, `X.mean()` and `X.std(ddof=0)`. `transform` uses only those.",
-        "`.replace(0, 1)` mends the standard deviation of a constant column.",
-    ],
-    banned=["sklearn.preprocessing"],
-)
+STANDARDISER = Exercise(Standardiser, _split, Transformer(), banned=["sklearn.preprocessing"])
+STANDARDISER.edge_case("a column that is constant in training", _constant_column)
+STANDARDISER.feedback("""
+    hint: `fit` stores two Series, `X.mean()` and `X.std(ddof=0)`. `transform` uses only those.
+    hint: `.replace(0, 1)` mends the standard deviation of a constant column.
+    MeasuresTheNewRows: - self.means_ => - X.mean()
+    and: / self.spreads_ => / X.std(ddof=0).replace(0, 1)
+        These are the new rows' own mean and spread. Use the ones that `fit` stored.
+    DividesByOneLess: ddof=0 =>
+        pandas divides by n − 1 unless you write `std(ddof=0)`.
+    DividesByZero: .replace(0, 1) =>
+        A constant column has a standard deviation of 0. Divide it by 1 instead.
+""")
 
 
 @STANDARDISER.also_right
@@ -75,28 +77,6 @@ class ColumnByColumn(TransformerMixin, BaseEstimator):
 
     def get_feature_names_out(self, input_features: object = None) -> list[str]:
         return list(self.learnt_)
-
-
-@STANDARDISER.mistake(
-    "These are the new rows' own mean and spread. Use the ones that `fit` stored."
-)
-class MeasuresTheNewRows(Standardiser):
-    def transform(self, X: pd.DataFrame) -> pd.DataFrame:
-        return (X - X.mean()) / X.std(ddof=0).replace(0, 1)
-
-
-@STANDARDISER.mistake("pandas divides by n − 1 unless you write `std(ddof=0)`.")
-class DividesByOneLess(Standardiser):
-    def fit(self, X: pd.DataFrame, y: object = None) -> Standardiser:
-        self.means_, self.spreads_ = X.mean(), X.std().replace(0, 1)
-        return self
-
-
-@STANDARDISER.mistake("A constant column has a standard deviation of 0. Divide it by 1 instead.")
-class DividesByZero(Standardiser):
-    def fit(self, X: pd.DataFrame, y: object = None) -> Standardiser:
-        self.means_, self.spreads_ = X.mean(), X.std(ddof=0)
-        return self
 
 
 # Exercise 2
@@ -115,16 +95,16 @@ class GapFlags(TransformerMixin, BaseEstimator):
         return np.array(self.columns_ + [f"{name}_gap" for name in self.flagged_])
 
 
-GAP_FLAGS = Exercise(
-    GapFlags,
-    inputs=_split_with_gaps,
-    compare=Transformer(),
-    hints=[
-        "Decide in `fit` which columns get a flag: those where `X[name].isna().any()`.",
-        "`fit` must also store all the names, since `get_feature_names_out` is given no table.",
-    ],
-    banned=["sklearn.impute"],
-)
+GAP_FLAGS = Exercise(GapFlags, _split_with_gaps, Transformer(), banned=["sklearn.impute"])
+GAP_FLAGS.feedback("""
+    hint: Decide in `fit` which columns get a flag: those where `X[name].isna().any()`.
+    hint: `fit` must also store all the names, since `get_feature_names_out` is given no table.
+    AsksTheNewRows: int) for name in self.flagged_ => int) for name in X if X[name].isna().any()
+        The new rows are choosing the columns, so the model would get different ones each time.
+        Choose them in `fit`.
+    NamesOnlyTheOld: + [f"{name}_gap" for name in self.flagged_] =>
+        The table is right. The names must list the new columns as well as the old.
+""")
 
 
 @GAP_FLAGS.also_right
@@ -141,24 +121,9 @@ class FlagsFirst(TransformerMixin, BaseEstimator):
         return self.names_
 
 
-@GAP_FLAGS.mistake(
-    "The new rows are choosing the columns, so the model would get different ones each time. "
-    "Choose them in `fit`."
-)
-class AsksTheNewRows(GapFlags):
-    def transform(self, X: pd.DataFrame) -> pd.DataFrame:
-        return X.join(X.loc[:, X.isna().any()].isna().add_suffix("_gap"))
-
-
 @GAP_FLAGS.mistake("`X[...] = ...` writes into the caller's table. Start with `X = X.copy()`.")
 class WritesIntoX(GapFlags):
     def transform(self, X: pd.DataFrame) -> pd.DataFrame:
         for name in self.flagged_:
             X[f"{name}_gap"] = X[name].isna()
         return X
-
-
-@GAP_FLAGS.mistake("The table is right. The names must list the new columns as well as the old.")
-class NamesOnlyTheOld(GapFlags):
-    def get_feature_names_out(self, input_features: object = None) -> np.ndarray:
-        return np.array(self.columns_)

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from autograder.checks import EdgeCase, Exercise, Numbers
+from autograder.checks import Exercise, Numbers
 
 Tables = tuple[pd.DataFrame, pd.DataFrame]
 
@@ -44,38 +44,24 @@ def balanced_accuracy(truth: np.ndarray, predicted: np.ndarray) -> float:
 
 
 BALANCED_ACCURACY = Exercise(
-    balanced_accuracy,
-    inputs=_truth_and_predictions,
-    compare=Numbers(),
-    hints=[
-        "`predicted[truth == label]` holds the predictions for the rows of one true class.",
-        "A class's recall is the share of those that equal `label`. Average over "
-        "`np.unique(truth)`.",
-    ],
-    banned=["sklearn"],
+    balanced_accuracy, _truth_and_predictions, Numbers(), banned=["sklearn"]
 )
+BALANCED_ACCURACY.feedback("""
+    hint: `predicted[truth == label]` holds the predictions for the rows of one true class.
+    hint: A class's recall is the share of those that equal `label`. Average over
+        `np.unique(truth)`.
+    plain_accuracy: np.mean(recalls) => np.mean(truth == predicted)
+        This is plain accuracy, where the common class counts for most. Score each class first.
+    groups_by_prediction: recalls = => truth, predicted = predicted, truth; recalls =
+        The rows are grouped by their prediction. Group them by the truth.
+    two_classes: np.unique(truth) => (0, 1)
+        Only classes 0 and 1 are counted, and there may be more.
+""")
 
 
 @BALANCED_ACCURACY.also_right
 def by_grouping(truth: np.ndarray, predicted: np.ndarray) -> float:
     return pd.Series(truth == predicted).groupby(truth).mean().mean()
-
-
-@BALANCED_ACCURACY.mistake(
-    "This is plain accuracy, where the common class counts for most. Score each class first."
-)
-def plain_accuracy(truth: np.ndarray, predicted: np.ndarray) -> float:
-    return float(np.mean(truth == predicted))
-
-
-@BALANCED_ACCURACY.mistake("The rows are grouped by their prediction. Group them by the truth.")
-def groups_by_prediction(truth: np.ndarray, predicted: np.ndarray) -> float:
-    return balanced_accuracy(predicted, truth)
-
-
-@BALANCED_ACCURACY.mistake("Only classes 0 and 1 are counted, and there may be more.")
-def two_classes(truth: np.ndarray, predicted: np.ndarray) -> float:
-    return balanced_accuracy(truth[truth < 2], predicted[truth < 2])
 
 
 # Exercise 6
@@ -86,34 +72,21 @@ def count_twins(train: pd.DataFrame, test: pd.DataFrame) -> int:
     return len(test.merge(train.drop_duplicates()))
 
 
-COUNT_TWINS = Exercise(
-    count_twins,
-    inputs=_train_and_test,
-    compare=Numbers(),
-    edge_cases=[EdgeCase("twins with a gap in the same place", _twins_with_gaps)],
-    hints=[
-        "`test.merge(train)` has a row for each pair of equal rows, and lets gaps match.",
-        "A test row with two twins would be counted twice. Use `drop_duplicates` on one table.",
-    ],
-)
+COUNT_TWINS = Exercise(count_twins, _train_and_test, Numbers())
+COUNT_TWINS.edge_case("twins with a gap in the same place", _twins_with_gaps)
+COUNT_TWINS.feedback("""
+    hint: `test.merge(train)` has a row for each pair of equal rows, and lets gaps match.
+    hint: A test row with two twins would be counted twice. Use `drop_duplicates` on one table.
+    counts_pairs: .drop_duplicates() =>
+        This counts pairs. A test row counts once, however many twins it has.
+    counts_kinds: test.merge => test.drop_duplicates().merge
+        Two equal test rows are both scored, so both count.
+    gaps_never_match: test.merge => test.dropna().merge
+        NaN is not equal to NaN, so `==` misses twins with gaps. `merge` finds them.
+""")
 
 
 @COUNT_TWINS.also_right
 def row_by_row(train: pd.DataFrame, test: pd.DataFrame) -> int:
     seen = {str(row) for row in train.to_numpy().tolist()}
     return sum(str(row) in seen for row in test.to_numpy().tolist())
-
-
-@COUNT_TWINS.mistake("This counts pairs. A test row counts once, however many twins it has.")
-def counts_pairs(train: pd.DataFrame, test: pd.DataFrame) -> int:
-    return len(test.merge(train))
-
-
-@COUNT_TWINS.mistake("Two equal test rows are both scored, so both count.")
-def counts_kinds(train: pd.DataFrame, test: pd.DataFrame) -> int:
-    return len(test.merge(train).drop_duplicates())
-
-
-@COUNT_TWINS.mistake("NaN is not equal to NaN, so `==` misses twins with gaps. `merge` finds them.")
-def gaps_never_match(train: pd.DataFrame, test: pd.DataFrame) -> int:
-    return count_twins(train, test.dropna())

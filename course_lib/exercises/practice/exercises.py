@@ -5,7 +5,7 @@ from itertools import combinations
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from autograder.checks import EdgeCase, Exercise, Numbers
+from autograder.checks import Exercise, Numbers, draw
 
 Arrays = tuple[np.ndarray, ...]
 OnePoint = tuple[np.ndarray, np.ndarray, int]
@@ -42,12 +42,11 @@ def _two_clusterings(rng: np.random.Generator, size: int) -> Arrays:
 def _pixels_and_palette(rng: np.random.Generator, size: int) -> Arrays:
     """No pixel is equally near to two colours."""
     shape = (1 + size // 3, 2 + size // 2, 3)
-    while True:
-        image = 10.0 * rng.integers(0, 26, shape)
-        palette = 10.0 * rng.integers(0, 26, (2 + size // 3, 3))
-        nearest = np.sort(cdist(image.reshape(-1, 3), palette), axis=1)
-        if (nearest[:, 1] - nearest[:, 0]).min() > 0.01:
-            return image, palette
+    image = 10.0 * rng.integers(0, 26, shape)
+    palette = 10.0 * rng.integers(0, 26, (2 + size // 3, 3))
+    nearest = np.sort(cdist(image.reshape(-1, 3), palette), axis=1)
+    draw.assume((nearest[:, 1] - nearest[:, 0]).min() > 0.01)
+    return image, palette
 
 
 # Exercise 1
@@ -58,42 +57,25 @@ def sort_distances(D: np.ndarray, labels: np.ndarray) -> np.ndarray:
     return D[order][:, order]
 
 
-SORT_DISTANCES = Exercise(
-    sort_distances,
-    inputs=_distances_and_labels,
-    compare=Numbers(),
-    hints=[
-        'The new order of the points is `np.argsort(labels, kind="stable")`.',
-        "A point has a row and a column in `D`. `D[order]` moves the rows, and `[:, order]` "
-        "moves the columns.",
-    ],
-)
+SORT_DISTANCES = Exercise(sort_distances, _distances_and_labels, Numbers())
+SORT_DISTANCES.feedback("""
+    hint: The new order of the points is `np.argsort(labels, kind="stable")`.
+    hint: A point has a row and a column in `D`. `D[order]` moves the rows, and `[:, order]` moves
+        the columns.
+    moves_only_rows: [:, order] =>
+        The rows have moved, but not the columns. A point has one of each.
+    picks_the_diagonal: D[order][:, order] => D[order, order]
+        `D[order, order]` pairs the two lists up, and picks only the diagonal. Move the rows first,
+        and then the columns.
+    sorts_the_labels: np.argsort => np.sort
+        You used the sorted labels as row numbers. `np.argsort` gives the rows that they came from.
+""")
 
 
 @SORT_DISTANCES.also_right
 def entry_by_entry(D: np.ndarray, labels: np.ndarray) -> list[list[float]]:
     order = sorted(range(len(D)), key=lambda i: labels[i])
     return [[D[i, m] for m in order] for i in order]
-
-
-@SORT_DISTANCES.mistake("The rows have moved, but not the columns. A point has one of each.")
-def moves_only_rows(D: np.ndarray, labels: np.ndarray) -> np.ndarray:
-    return D[np.argsort(labels, kind="stable")]
-
-
-@SORT_DISTANCES.mistake(
-    "`D[order, order]` pairs the two lists up, and picks only the diagonal. "
-    "Move the rows first, and then the columns."
-)
-def picks_the_diagonal(D: np.ndarray, labels: np.ndarray) -> np.ndarray:
-    return D.diagonal()
-
-
-@SORT_DISTANCES.mistake(
-    "You used the sorted labels as row numbers. `np.argsort` gives the rows that they came from."
-)
-def sorts_the_labels(D: np.ndarray, labels: np.ndarray) -> np.ndarray:
-    return D[np.ix_(np.sort(labels), np.sort(labels))]
 
 
 # Exercise 2
@@ -108,19 +90,22 @@ def silhouette(D: np.ndarray, labels: np.ndarray, i: int) -> float:
     return (b - a) / max(a, b)
 
 
-SILHOUETTE = Exercise(
-    silhouette,
-    inputs=_one_point,
-    compare=Numbers(),
-    edge_cases=[EdgeCase("the point is alone in its cluster", _lone_point)],
-    banned=["sklearn"],
-    hints=[
-        "`D[i, labels == j]` holds the distances from point `i` to the points of cluster `j`.",
-        "For a, those distances include a 0 from the point to itself, so divide their sum by "
-        "one less than their number.",
-        "For b, take one mean for each other cluster, and then the smallest of these means.",
-    ],
-)
+SILHOUETTE = Exercise(silhouette, _one_point, Numbers(), banned=["sklearn"])
+SILHOUETTE.edge_case("the point is alone in its cluster", _lone_point)
+SILHOUETTE.feedback("""
+    hint: `D[i, labels == j]` holds the distances from point `i` to the points of cluster `j`.
+    hint: For a, those distances include a 0 from the point to itself, so divide their sum by one
+        less than their number.
+    hint: For b, take one mean for each other cluster, and then the smallest of these means.
+    counts_itself: (own.sum() - 1) => own.sum()
+        Your a is too small. Does its mean include the point's 0 to itself?
+    pools_the_others: labels == j => ~own
+        Your b pools all the other clusters. It is the mean to the nearest one alone.
+    uses_nearest_outsider: .mean() => .min()
+        Your b is the distance to the nearest outside point. Take a mean for each cluster first.
+    rewards_a_lone_point: return 0.0 => return 1.0
+        A point that is alone has no a. By convention its silhouette is 0, not 1.
+""")
 
 
 def _by_cluster(D: np.ndarray, labels: np.ndarray, i: int) -> tuple[np.ndarray, list[np.ndarray]]:
@@ -139,31 +124,6 @@ def by_cases(D: np.ndarray, labels: np.ndarray, i: int) -> float:
     return _score(own.mean(), min(row.mean() for row in others)) if len(own) else 0
 
 
-@SILHOUETTE.mistake("Your a is too small. Does its mean include the point's 0 to itself?")
-def counts_itself(D: np.ndarray, labels: np.ndarray, i: int) -> float:
-    own, others = _by_cluster(D, labels, i)
-    return _score(own.sum() / (len(own) + 1), min(row.mean() for row in others)) if len(own) else 0
-
-
-@SILHOUETTE.mistake("Your b pools all the other clusters. It is the mean to the nearest one alone.")
-def pools_the_others(D: np.ndarray, labels: np.ndarray, i: int) -> float:
-    own, others = _by_cluster(D, labels, i)
-    return _score(own.mean(), np.concatenate(others).mean())
-
-
-@SILHOUETTE.mistake(
-    "Your b is the distance to the nearest outside point. Take a mean for each cluster first."
-)
-def uses_nearest_outsider(D: np.ndarray, labels: np.ndarray, i: int) -> float:
-    own, others = _by_cluster(D, labels, i)
-    return _score(own.mean(), np.concatenate(others).min())
-
-
-@SILHOUETTE.mistake("A point that is alone has no a. By convention its silhouette is 0, not 1.")
-def rewards_a_lone_point(D: np.ndarray, labels: np.ndarray, i: int) -> float:
-    return silhouette(D, labels, i) if (labels == labels[i]).sum() > 1 else 1
-
-
 # Exercise 3
 
 
@@ -175,16 +135,17 @@ def rand_index(labels: np.ndarray, truth: np.ndarray) -> float:
     return float(np.mean(agreements))
 
 
-RAND_INDEX = Exercise(
-    rand_index,
-    inputs=_two_clusterings,
-    compare=Numbers(),
-    banned=["sklearn"],
-    hints=[
-        "Visit each pair of points once. Ask each clustering whether the two share a label.",
-        "The pair is an agreement if the two answers are equal: both yes, or both no.",
-    ],
-)
+RAND_INDEX = Exercise(rand_index, _two_clusterings, Numbers(), banned=["sklearn"])
+RAND_INDEX.feedback("""
+    hint: Visit each pair of points once. Ask each clustering whether the two share a label.
+    hint: The pair is an agreement if the two answers are equal: both yes, or both no.
+    compares_names: np.mean(agreements) => np.mean(labels == truth)
+        You compared the labels themselves, which are only names. Compare pairs.
+    counts_only_together: ) == ( => ) and (
+        A pair that is apart in both clusterings is an agreement too.
+    counts_self_pairs: range(i) => range(len(labels))
+        This is too high. Did you pair each point with itself, which always agrees?
+""")
 
 
 def _together(labels: np.ndarray) -> np.ndarray:
@@ -197,21 +158,6 @@ def from_counts(labels: np.ndarray, truth: np.ndarray) -> float:
     return (len(A) - A.sum() - B.sum() + 2 * (A & B).sum()) / len(A)
 
 
-@RAND_INDEX.mistake("You compared the labels themselves, which are only names. Compare pairs.")
-def compares_names(labels: np.ndarray, truth: np.ndarray) -> float:
-    return (labels == truth).mean()
-
-
-@RAND_INDEX.mistake("A pair that is apart in both clusterings is an agreement too.")
-def counts_only_together(labels: np.ndarray, truth: np.ndarray) -> float:
-    return (_together(labels) & _together(truth)).mean()
-
-
-@RAND_INDEX.mistake("This is too high. Did you pair each point with itself, which always agrees?")
-def counts_self_pairs(labels: np.ndarray, truth: np.ndarray) -> float:
-    return ((labels[:, None] == labels) == (truth[:, None] == truth)).mean()
-
-
 # Exercise 4
 
 
@@ -221,16 +167,19 @@ def repaint(image: np.ndarray, palette: np.ndarray) -> np.ndarray:
     return palette[squared.argmin(axis=1)].reshape(image.shape)
 
 
-REPAINT = Exercise(
-    repaint,
-    inputs=_pixels_and_palette,
-    compare=Numbers(),
-    hints=[
-        "`image.reshape(-1, 3)` has one pixel a row. Finding each row's nearest "
-        "colour is the assign step of lecture 03.",
-        "`palette[labels]` looks up every pixel's colour at once. Give it the image's shape.",
-    ],
-)
+REPAINT = Exercise(repaint, _pixels_and_palette, Numbers())
+REPAINT.feedback("""
+    hint: `image.reshape(-1, 3)` has one pixel a row. Finding each row's nearest colour is the
+        assign step of lecture 03.
+    hint: `palette[labels]` looks up every pixel's colour at once. Give it the image's shape.
+    adds_differences: ((pixels[:, None] - palette) ** 2) => abs(pixels[:, None] - palette)
+        You added the sizes of the three differences. The usual distance squares them.
+    returns_labels: palette[squared.argmin(axis=1)] => squared.argmin(axis=1)
+    and: image.shape => image.shape[:2]
+        These are the colours' numbers. Look the colours up in `palette`.
+    stays_flat: .reshape(image.shape) =>
+        The colours are right, but in one long list. Give them the image's shape.
+""")
 
 
 def _nearest(image: np.ndarray, palette: np.ndarray, metric: str = "euclidean") -> np.ndarray:
@@ -240,21 +189,6 @@ def _nearest(image: np.ndarray, palette: np.ndarray, metric: str = "euclidean") 
 @REPAINT.also_right
 def row_by_row(image: np.ndarray, palette: np.ndarray) -> list[np.ndarray]:
     return [palette[row] for row in _nearest(image, palette)]
-
-
-@REPAINT.mistake("You added the sizes of the three differences. The usual distance squares them.")
-def adds_differences(image: np.ndarray, palette: np.ndarray) -> np.ndarray:
-    return palette[_nearest(image, palette, "cityblock")]
-
-
-@REPAINT.mistake("These are the colours' numbers. Look the colours up in `palette`.")
-def returns_labels(image: np.ndarray, palette: np.ndarray) -> np.ndarray:
-    return _nearest(image, palette)
-
-
-@REPAINT.mistake("The colours are right, but in one long list. Give them the image's shape.")
-def stays_flat(image: np.ndarray, palette: np.ndarray) -> np.ndarray:
-    return repaint(image, palette).reshape(-1, 3)
 
 
 EXERCISES = [SORT_DISTANCES, SILHOUETTE, RAND_INDEX, REPAINT]

@@ -26,35 +26,22 @@ def centre(X: np.ndarray) -> np.ndarray:
     return X - X.mean(axis=0)
 
 
-CENTRE = Exercise(
-    centre,
-    inputs=_points,
-    compare=Numbers(),
-    hints=[
-        "`X.mean(axis=0)` gives one mean for each column.",
-        "Subtracting a row from a table subtracts it from every row of the table.",
-    ],
-)
+CENTRE = Exercise(centre, _points, Numbers())
+CENTRE.feedback("""
+    hint: `X.mean(axis=0)` gives one mean for each column.
+    hint: Subtracting a row from a table subtracts it from every row of the table.
+    one_mean_for_all: axis=0 =>
+        This subtracts one mean of the whole table. Each column has its own: `axis=0`.
+    centres_the_rows: axis=0 => axis=1, keepdims=True
+        This centres each row. For the columns' means, use `axis=0`.
+    stops_at_the_means: X - =>
+        These are the columns' means. Now subtract them from `X`.
+""")
 
 
 @CENTRE.also_right
 def column_by_column(X: np.ndarray) -> np.ndarray:
     return np.column_stack([column - sum(column) / len(column) for column in X.T])
-
-
-@CENTRE.mistake("This subtracts one mean of the whole table. Each column has its own: `axis=0`.")
-def one_mean_for_all(X: np.ndarray) -> np.ndarray:
-    return X - X.mean()
-
-
-@CENTRE.mistake("This centres each row. For the columns' means, use `axis=0`.")
-def centres_the_rows(X: np.ndarray) -> np.ndarray:
-    return X - X.mean(axis=1, keepdims=True)
-
-
-@CENTRE.mistake("These are the columns' means. Now subtract them from `X`.")
-def stops_at_the_means(X: np.ndarray) -> np.ndarray:
-    return X.mean(axis=0)
 
 
 # Exercise 2
@@ -64,31 +51,21 @@ def heaviest_kg(birds: pd.DataFrame) -> pd.Series:
     return birds.groupby("species")["body_mass_g"].max() / 1000
 
 
-HEAVIEST_KG = Exercise(
-    heaviest_kg,
-    inputs=_birds,
-    compare=Lookup(),
-    hints=[
-        'Begin as above: `birds.groupby("species")["body_mass_g"]`.',
-        "`.max()` takes the largest of each group, and a Series can be divided by a number.",
-    ],
-)
+HEAVIEST_KG = Exercise(heaviest_kg, _birds, Lookup())
+HEAVIEST_KG.feedback("""
+    hint: Begin as above: `birds.groupby("species")["body_mass_g"]`.
+    hint: `.max()` takes the largest of each group, and a Series can be divided by a number.
+    in_grams: / 1000 =>
+        These are the right birds, in grams. A kilogram is 1,000 grams.
+    takes_the_mean: max => mean
+        This is each species' mean. Take its largest mass.
+""")
 
 
 @HEAVIEST_KG.also_right
 def as_a_dict(birds: pd.DataFrame) -> dict[str, float]:
     lightest_first = birds.sort_values("body_mass_g").itertuples()
     return {bird.species: bird.body_mass_g / 1000 for bird in lightest_first}
-
-
-@HEAVIEST_KG.mistake("These are the right birds, in grams. A kilogram is 1,000 grams.")
-def in_grams(birds: pd.DataFrame) -> pd.Series:
-    return heaviest_kg(birds) * 1000
-
-
-@HEAVIEST_KG.mistake("This is each species' mean. Take its largest mass.")
-def takes_the_mean(birds: pd.DataFrame) -> pd.Series:
-    return birds.groupby("species")["body_mass_g"].mean() / 1000
 
 
 EXERCISES = [CENTRE, HEAVIEST_KG]

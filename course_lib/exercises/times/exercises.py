@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.stats import circmean
 
-from autograder.checks import Column, EdgeCase, Exercise, Numbers, Table
+from autograder.checks import Column, Exercise, Numbers, Table
 from course_lib.exercises.times import inputs
 
 # Exercise 1
@@ -17,35 +17,22 @@ def to_minutes(hhmm: pd.Series) -> pd.Series:
     return 60 * (hhmm // 100) + hhmm % 100
 
 
-TO_MINUTES = Exercise(
-    to_minutes,
-    inputs=inputs.clock_readings,
-    compare=Column(),
-    hints=[
-        "`517 // 100` is 5, and `517 % 100` is 17.",
-        "Both work on a whole Series, and leave NaN as NaN.",
-    ],
-)
+TO_MINUTES = Exercise(to_minutes, inputs.clock_readings, Column())
+TO_MINUTES.feedback("""
+    hint: `517 // 100` is 5, and `517 % 100` is 17.
+    hint: Both work on a whole Series, and leave NaN as NaN.
+    reads_decimal_hours: 60 * (hhmm // 100) + hhmm % 100 => hhmm / 100 * 60
+        517 is not 5.17 hours. Split it into 5 hours and 17 minutes first.
+    wraps_at_midnight: // 100 => // 100 % 24
+        2400 is the midnight that ends the day, so it gives 1440, and not 0.
+    fills_the_gaps: return => hhmm = hhmm.fillna(0); return
+        A cancelled flight did not leave at midnight. Keep its NaN.
+""")
 
 
 @TO_MINUTES.also_right
 def by_taking_off_forties(hhmm: pd.Series) -> np.ndarray:
     return hhmm.to_numpy() - 40 * np.floor(hhmm.to_numpy() / 100)
-
-
-@TO_MINUTES.mistake("517 is not 5.17 hours. Split it into 5 hours and 17 minutes first.")
-def reads_decimal_hours(hhmm: pd.Series) -> pd.Series:
-    return hhmm / 100 * 60
-
-
-@TO_MINUTES.mistake("2400 is the midnight that ends the day, so it gives 1440, and not 0.")
-def wraps_at_midnight(hhmm: pd.Series) -> pd.Series:
-    return to_minutes(hhmm) % 1440
-
-
-@TO_MINUTES.mistake("A cancelled flight did not leave at midnight. Keep its NaN.")
-def fills_the_gaps(hhmm: pd.Series) -> pd.Series:
-    return to_minutes(hhmm).fillna(0)
 
 
 # Exercise 2
@@ -56,37 +43,23 @@ def local_hour(texts: pd.Series, zone: str) -> pd.Series:
     return instants.dt.tz_convert(zone).dt.hour
 
 
-LOCAL_HOUR = Exercise(
-    local_hour,
-    inputs=inputs.texts_and_zone,
-    compare=Column(),
-    hints=[
-        'The format is `"%d/%m/%Y %H:%M"`. Small `%m` is the month, and capital `%M` the minute.',
-        'First say whose clock it is, with `.dt.tz_localize("UTC")`. Then convert.',
-    ],
-)
+LOCAL_HOUR = Exercise(local_hour, inputs.texts_and_zone, Column())
+LOCAL_HOUR.feedback("""
+    hint: The format is `"%d/%m/%Y %H:%M"`. Small `%m` is the month, and capital `%M` the minute.
+    hint: First say whose clock it is, with `.dt.tz_localize("UTC")`. Then convert.
+    only_labels: .dt.tz_convert(zone) =>
+        These are still the hours in UTC. `tz_localize` only labels a reading; `tz_convert` moves it
+        to another clock.
+    reads_the_month_first: %d/%m => %m/%d
+        The day and the month were swapped, which moved a date between summer and winter time. Give
+        the `format`.
+""")
 
 
 @LOCAL_HOUR.also_right
 def with_the_standard_library(texts: pd.Series, zone: str) -> list[int]:
     instants = [datetime.strptime(text + "Z", "%d/%m/%Y %H:%M%z") for text in texts]
     return [instant.astimezone(ZoneInfo(zone)).hour for instant in instants]
-
-
-@LOCAL_HOUR.mistake(
-    "These are still the hours in UTC. `tz_localize` only labels a reading; `tz_convert` moves it "
-    "to another clock."
-)
-def only_labels(texts: pd.Series, zone: str) -> pd.Series:
-    return local_hour(texts, "UTC")
-
-
-@LOCAL_HOUR.mistake(
-    "The day and the month were swapped, which moved a date between summer and winter time. "
-    "Give the `format`."
-)
-def reads_the_month_first(texts: pd.Series, zone: str) -> pd.Series:
-    return pd.to_datetime(texts, format="%m/%d/%Y %H:%M", utc=True).dt.tz_convert(zone).dt.hour
 
 
 # Exercise 3
@@ -97,15 +70,15 @@ def hours_taken(left: pd.Series, arrived: pd.Series, zone: str) -> pd.Series:
     return span.dt.total_seconds() / 3600
 
 
-HOURS_TAKEN = Exercise(
-    hours_taken,
-    inputs=inputs.journeys,
-    compare=Column(),
-    hints=[
-        "Give each column its own zone with `.dt.tz_localize`, and then subtract.",
-        "`.dt.total_seconds()` turns the differences into numbers.",
-    ],
-)
+HOURS_TAKEN = Exercise(hours_taken, inputs.journeys, Column())
+HOURS_TAKEN.feedback("""
+    hint: Give each column its own zone with `.dt.tz_localize`, and then subtract.
+    hint: `.dt.total_seconds()` turns the differences into numbers.
+    ignores_the_zones: .dt.tz_localize(zone) - left.dt.tz_localize("America/New_York") => - left
+        You subtracted the readings of two different clocks. Give each its zone.
+    drops_whole_days: total_seconds() => seconds
+        `.dt.seconds` leaves out the whole days. Use `.dt.total_seconds()`.
+""")
 
 
 @HOURS_TAKEN.also_right
@@ -117,16 +90,6 @@ def by_unix_time(left: pd.Series, arrived: pd.Series, zone: str) -> list[float]:
     return [(seconds(b, zone) - seconds(a, "America/New_York")) / 3600 for a, b in pairs]
 
 
-@HOURS_TAKEN.mistake("You subtracted the readings of two different clocks. Give each its zone.")
-def ignores_the_zones(left: pd.Series, arrived: pd.Series, zone: str) -> pd.Series:
-    return (arrived - left).dt.total_seconds() / 3600
-
-
-@HOURS_TAKEN.mistake("`.dt.seconds` leaves out the whole days. Use `.dt.total_seconds()`.")
-def drops_whole_days(left: pd.Series, arrived: pd.Series, zone: str) -> pd.Series:
-    return hours_taken(left, arrived, zone) % 24
-
-
 # Exercise 4
 
 
@@ -136,15 +99,17 @@ def week_circle(moments: pd.Series) -> pd.DataFrame:
     return pd.DataFrame({"sin": np.sin(angle), "cos": np.cos(angle)})
 
 
-WEEK_CIRCLE = Exercise(
-    week_circle,
-    inputs=inputs.moments,
-    compare=Table(),
-    hints=[
-        "Count the days since Monday 00:00, with the hour and the minute as fractions of a day.",
-        "The angle is 2π × days / 7. `np.sin` of a Series is a Series with the same index.",
-    ],
-)
+WEEK_CIRCLE = Exercise(week_circle, inputs.moments, Table())
+WEEK_CIRCLE.feedback("""
+    hint: Count the days since Monday 00:00, with the hour and the minute as fractions of a day.
+    hint: The angle is 2π × days / 7. `np.sin` of a Series is a Series with the same index.
+    has_period_six: / 7 => / 6
+        The days are numbered 0 to 6, but the week repeats after 7 of them.
+    uses_whole_days: + moments.dt.hour / 24 + moments.dt.minute / (24 * 60) =>
+        All of a day lands on one point. Add the hour and the minute.
+    uses_whole_hours: + moments.dt.minute / (24 * 60) =>
+        The minutes are missing. Each is 1 / (24 × 60) of a day.
+""")
 
 
 def _on_the_circle(days: pd.Series, period: float) -> pd.DataFrame:
@@ -162,21 +127,6 @@ def from_a_known_monday(moments: pd.Series) -> pd.DataFrame:
     return _on_the_circle(_days_since_monday(moments), 7)
 
 
-@WEEK_CIRCLE.mistake("The days are numbered 0 to 6, but the week repeats after 7 of them.")
-def has_period_six(moments: pd.Series) -> pd.DataFrame:
-    return _on_the_circle(_days_since_monday(moments), 6)
-
-
-@WEEK_CIRCLE.mistake("All of a day lands on one point. Add the hour and the minute.")
-def uses_whole_days(moments: pd.Series) -> pd.DataFrame:
-    return _on_the_circle(moments.dt.dayofweek, 7)
-
-
-@WEEK_CIRCLE.mistake("The minutes are missing. Each is 1 / (24 × 60) of a day.")
-def uses_whole_hours(moments: pd.Series) -> pd.DataFrame:
-    return _on_the_circle(moments.dt.dayofweek + moments.dt.hour / 24, 7)
-
-
 # Exercise 5
 
 
@@ -186,36 +136,24 @@ def mean_hour(hours: np.ndarray) -> float:
     return (24 * direction / (2 * np.pi)) % 24
 
 
-MEAN_HOUR = Exercise(
-    mean_hour,
-    inputs=inputs.hours_near_midnight,
-    compare=Numbers(),
-    edge_cases=[EdgeCase("hours in the morning", inputs.hours_of_the_morning)],
-    hints=[
-        "Turn the hours into angles. The centroid is (mean of the sines, mean of the cosines).",
-        "Turn the centroid's angle back into hours. `% 24` makes −1 into 23.",
-    ],
-)
+MEAN_HOUR = Exercise(mean_hour, inputs.hours_near_midnight, Numbers())
+MEAN_HOUR.edge_case("hours in the morning", inputs.hours_of_the_morning)
+MEAN_HOUR.feedback("""
+    hint: Turn the hours into angles. The centroid is (mean of the sines, mean of the cosines).
+    hint: Turn the centroid's angle back into hours. `% 24` makes −1 into 23.
+    takes_the_plain_mean: np.arctan2(np.sin(angles).mean(), np.cos(angles).mean()) => angles.mean()
+        This is the ordinary mean. Average the points on the circle, not the hours.
+    goes_negative: % 24 =>
+        `np.arctan2` gives a negative angle after noon. Finish with `% 24`.
+    swaps_sine_and_cosine: np.sin => np.cos
+    and: np.cos => np.sin
+        The arguments of `np.arctan2` are swapped. The sine comes first.
+""")
 
 
 @MEAN_HOUR.also_right
 def with_scipy(hours: np.ndarray) -> float:
     return circmean(hours, high=24)
-
-
-@MEAN_HOUR.mistake("This is the ordinary mean. Average the points on the circle, not the hours.")
-def takes_the_plain_mean(hours: np.ndarray) -> float:
-    return hours.mean()
-
-
-@MEAN_HOUR.mistake("`np.arctan2` gives a negative angle after noon. Finish with `% 24`.")
-def goes_negative(hours: np.ndarray) -> float:
-    return circmean(hours, low=-12, high=12)
-
-
-@MEAN_HOUR.mistake("The arguments of `np.arctan2` are swapped. The sine comes first.")
-def swaps_sine_and_cosine(hours: np.ndarray) -> float:
-    return (6 - mean_hour(hours)) % 24
 
 
 EXERCISES = [TO_MINUTES, LOCAL_HOUR, HOURS_TAKEN, WEEK_CIRCLE, MEAN_HOUR]
