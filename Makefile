@@ -17,8 +17,7 @@ lab: $(INSTALLED)
 	$(BIN)/course lab
 
 bench: $(INSTALLED)
-	$(BIN)/python -m benchmarks
-	$(BIN)/python -m benchmarks.desk
+	$(BIN)/python -m benchmarks $(ARGS)
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

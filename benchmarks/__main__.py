@@ -5,13 +5,17 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from autograder.sandbox.cores import usable_cores
-from benchmarks import homework, plain
+from benchmarks import desk, homework, notebooks, plain, publishing
 from benchmarks.choices import Choices
 
 _PARTS = {
     "ratio": plain.against_nbgrader,
     "classes": plain.each_command,
     "homework": homework.each_homework,
+    "checks": notebooks.each_homework,
+    "lessons": notebooks.each_lesson,
+    "publishing": publishing.each_command,
+    "desk": desk.each_request,
 }
 
 

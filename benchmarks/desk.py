@@ -1,13 +1,11 @@
 """Time the marking desk's server on a large class. It fails if a mark ends up wrong."""
 
-import argparse
 import json
 import random
 import re
 import time
 from pathlib import Path
 from statistics import median, quantiles
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from autograder.authoring.demo import HOMEWORK
@@ -20,11 +18,11 @@ from autograder.files.notebooks import cell_key
 from autograder.files.writing import write_whole
 from autograder.marks.marking import Question
 from autograder.marks.scoring import Scorer
-from autograder.sandbox.cores import usable_cores
 from autograder.store.course import Course
 from autograder.store.homework import Homework
 from autograder.store.new_course import init
 from autograder.store.records import write_record
+from benchmarks.choices import Choices
 from benchmarks.desk_client import Page, running_desk
 
 _CELL, _STAND_IN = "choosing_k", "WRITTENANSWER"
@@ -92,20 +90,13 @@ def _show(title: str, seconds: list[float]) -> None:
     print(f"{title}: median {usual}, 95% within {most}, longest {longest}", flush=True)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--size", type=int, default=1000, help="students in the class")
-    size = max(parser.parse_args().size, 2)
-    print(f"{usable_cores()} cores, {HOMEWORK}, {size} students", flush=True)
-    with TemporaryDirectory() as scratch:
-        homework = graded_class(Path(scratch, "course"), size)
-        with running_desk(homework.course.root, HOMEWORK, _KEY) as page:
-            mark_all(page, size)
-            points = change_rubric(page, size)
-        scores = [mark.score for mark in Question(homework, _KEY).marks().values()]
+def each_request(scratch: Path, choices: Choices) -> None:
+    size = max(choices.large, 2)
+    print(f"The desk, with {size} answers to {HOMEWORK}", flush=True)
+    homework = graded_class(scratch / "course", size)
+    with running_desk(homework.course.root, HOMEWORK, _KEY) as page:
+        mark_all(page, size)
+        points = change_rubric(page, size)
+    scores = [mark.score for mark in Question(homework, _KEY).marks().values()]
     if scores != [3 + points] * size:
         raise SystemExit("The marks in the gradebook are not those that were given.")
-
-
-if __name__ == "__main__":
-    main()

@@ -1,6 +1,8 @@
 """Time our own homework, with answers as students write them, against the limit."""
 
 import csv
+import shutil
+import sys
 from collections.abc import Iterable
 from itertools import count
 from pathlib import Path
@@ -13,6 +15,15 @@ from benchmarks.limit import bare_seconds
 from benchmarks.plain_class import WRONG_SHARE
 from benchmarks.sample_classes import hand_in, partly_wrong, released_assignment, student_like
 from benchmarks.timing import Folder, Timing, new_course, show
+
+_WITHOUT_EXPLANATIONS = """
+from unittest.mock import patch
+from autograder.cli import app
+from autograder.grading.declared_tests import DeclaredTests
+
+with patch.multiple(DeclaredTests, _examine_failures=lambda *_: None, _examples=lambda *_: ()):
+    app()
+"""
 
 
 def each_homework(scratch: Path, choices: Choices) -> None:
@@ -35,9 +46,12 @@ def _graded(
 ) -> dict[str, object]:
     name, numbers, right = assignment.name, count(), student_like(assignment)
 
-    def grade(new_work: Iterable[Answers]) -> Timing:
+    def take(new_work: Iterable[Answers]) -> None:
         for answers in new_work:
             hand_in(folder.root, name, next(numbers), answers)
+
+    def grade(new_work: Iterable[Answers]) -> Timing:
+        take(new_work)
         return folder.course("grade", name)
 
     rows: dict[str, object] = {f"A class of {choices.small}": grade([right] * choices.small)}
@@ -49,8 +63,16 @@ def _graded(
     seconds = (more.seconds - late.seconds) / choices.further
     rows["Each further right submission"] = f"{seconds:.2f} s (CPU {cpu:.2f})"
     rows["  over the limit"] = f"{seconds * usable_cores() / limit:.1f} (CPU {cpu / limit:.1f})"
-    wrong = grade(partly_wrong(assignment, n, WRONG_SHARE) for n in range(choices.small))
-    return rows | {f"{choices.small} more, with a fifth of the answers wrong": wrong}
+    take(partly_wrong(assignment, n, WRONG_SHARE) for n in range(choices.small))
+    unexplained = None if folder.checkout else _without_explanations(folder, name)
+    rows[f"{choices.small} more, a fifth of the answers wrong"] = wrong = grade([])
+    share = f"{1 - unexplained.cpu / wrong.cpu:.0%}" if unexplained else ""
+    return rows | {"  the explanations' share of that CPU": share}
+
+
+def _without_explanations(folder: Folder, name: str) -> Timing:
+    copy = shutil.copytree(folder.root, folder.root.with_name(f"unexplained-{name}"))
+    return Folder(copy).time(sys.executable, "-c", _WITHOUT_EXPLANATIONS, "grade", name)
 
 
 def _require_one_score(folder: Folder, name: str) -> None:

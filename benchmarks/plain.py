@@ -49,12 +49,24 @@ def each_command(scratch: Path, choices: Choices) -> None:
 
 def _commands(scratch: Path, size: int) -> dict[str, Timing]:
     folder = _class_of(scratch, size, f"class-{size}")
-    runs = {"grade": folder.course("grade", NAME, watch_memory=True)}
+    runs = {
+        "grade": folder.course(
+            "grade", NAME, "--roster", _roster(folder, size + 1), watch_memory=True
+        )
+    }
     runs["grade, with nothing new"] = folder.course("grade", NAME)
     hand_in(folder.root, range(size, size + 1))
     runs["grade, with one late submission"] = folder.course("grade", NAME)
-    runs["export"] = folder.course("export", NAME, "--to", "folder")
+    runs["export"] = folder.course("export", NAME, "--to", "canvas")
     return runs | {command: folder.course(command) for command in ("status", "grades")}
+
+
+def _roster(folder: Folder, size: int) -> Path:
+    """As Canvas exports its gradebook."""
+    lines = [f"Student,ID,SIS Login ID,Section,{NAME} (1)", "Points Possible,,,,8"]
+    lines += [f"Sample {n},{1000 + n},sample-{n:04},A," for n in range(size)]
+    (file := folder.root / "roster.csv").write_text("\n".join(lines))
+    return file
 
 
 def _own_share(runs: dict[str, Timing]) -> str:
