@@ -40,6 +40,7 @@ dependencies:
   - starlette>=1
   - statsmodels>=0.14.5
   - threadpoolctl>=3.5
+  - tomlkit>=0.12
   - typer>=0.15
   - uvicorn>=0.30
   - pip

@@ -61,7 +61,7 @@ def gather_term(course: Course) -> Term:
         raise CannotRun(f"A homework cannot be called {TERM!r}: the totals are. Rename it.")
     whole = Homework(course, TERM)
     with course.gradebook():
-        released = {h.name: _results(h) for h in Homework.all_in(course) if _is_released(h)}
+        released = {h.name: _results(h) for h in Homework.all_in(course) if h.is_released()}
     # A make-up has no weight of its own: it takes that of the homework that it stands for.
     points = {name: r.points for name, r in released.items() if not r.homework.settings.stands_for}
     weighting = weighting_of(whole.settings.term, known, points)
@@ -101,10 +101,6 @@ def _entry(student: str, results: _Results, released: dict[str, _Results]) -> En
         return results.entry(student)
     entry = released[counts].entry(student) if counts in released else awaiting("its make-up")
     return replace(entry, made_up_by=counts)
-
-
-def _is_released(homework: Homework) -> bool:
-    return bool(any(homework.path("release").glob("*.ipynb")) or homework.students_who_submitted())
 
 
 def _results(homework: Homework) -> _Results:

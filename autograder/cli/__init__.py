@@ -1,6 +1,7 @@
 """The `course` command. Each subcommand imports its work late, so that --help is instant."""
 
 import sys
+from typing import Annotated
 
 import typer
 
@@ -16,11 +17,13 @@ from autograder.cli import (
     lab,
     mark,
     new,
+    new_term,
     release,
     settle,
     site,
     slides,
     status,
+    upgrade,
     verify,
 )
 from autograder.cli.quick_start import start_quickly
@@ -50,10 +53,25 @@ app.command()(export.export)
 app.command()(grades.grades)
 app.command()(gradescope.gradescope)
 app.command()(status.status)
+app.command()(new_term.new_term)
+app.command()(upgrade.upgrade)
+
+
+def _show_version(is_asked: bool) -> None:
+    if is_asked:
+        from importlib.metadata import version
+
+        typer.echo(f"geometry-of-data {version('geometry-of-data')}")
+        raise typer.Exit
 
 
 @app.callback()
-def _before_any(context: typer.Context) -> None:
+def _before_any(
+    context: typer.Context,
+    _version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
     # A name or an arrow that the terminal's encoding lacks must not end the command.
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     if context.invoked_subcommand != "lab":

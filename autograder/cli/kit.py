@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from autograder.cli.arguments import open_course
+from autograder.cli.site import say_what_builds_on_dropped_lessons
 from autograder.cli.terminal import NEEDS_ATTENTION, errors_in_one_line, say
 
 
@@ -18,6 +19,7 @@ def kit(
         from autograder.publish.kit.build import make_kit
 
         made = make_kit(course, folder)
+        say_what_builds_on_dropped_lessons(course)
     homework = ", ".join(made.homework) or "no homework, since none has been released"
     if made.placed.changed:
         ways = "Zip it or push it" if made.can_be_zipped else "Push it"

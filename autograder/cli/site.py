@@ -1,16 +1,26 @@
 """`course site`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from autograder.cli.arguments import open_course
 from autograder.cli.terminal import NEEDS_ATTENTION, errors_in_one_line, progress_bar, say
 
+if TYPE_CHECKING:
+    from autograder.store.course import Course
+
 Fresh = Annotated[
     bool, typer.Option("--fresh", help="Run every lesson, even one whose inputs are unchanged.")
 ]
+
+
+def say_what_builds_on_dropped_lessons(course: "Course") -> None:
+    from autograder.publish.dependants import dependants_of_dropped
+
+    for sentence in dependants_of_dropped(course):
+        say(sentence)
 
 
 def site(
@@ -28,6 +38,7 @@ def site(
         from autograder.publish.site.build import build_site
 
         built = build_site(course, folder, progress, with_homework=homework, fresh=fresh)
+    say_what_builds_on_dropped_lessons(course)
     # The rest of the site comes with the package, and is not the reader's to mend.
     for link in built.lost_links:
         if link.page.startswith("lectures/"):

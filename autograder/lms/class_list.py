@@ -9,6 +9,7 @@ from autograder.files.errors import CannotRun
 from autograder.files.hashing import digest
 from autograder.files.litter import is_litter
 from autograder.grading.doubts import Doubt
+from autograder.lms.earlier_term import from_an_earlier_term
 from autograder.lms.import_times import given_times
 from autograder.lms.models import FOLDER, Imported, Register, load
 from autograder.store.homework import Homework
@@ -66,6 +67,8 @@ def read_class_list(homework: Homework) -> ClassList:
         if homework.path("submitted", student).is_dir():
             doubt = Doubt(cause="identity", text=text, about=digest(text))
             doubts[student] = [*doubts.get(student, []), doubt]
+    for student, doubt in from_an_earlier_term(homework, register, imported).items():
+        doubts[student] = [*doubts.get(student, []), doubt]
     return ClassList(
         roster={s: Person(m.name, m.aliases) for s, m in (expected | members).items()},
         marked_late={s: attempt.late for s, attempt in latest.items() if attempt.late is not None},

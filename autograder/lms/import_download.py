@@ -34,11 +34,12 @@ def take_in(homework: Homework, submissions: Path | None, roster: Path | None) -
     worksheet, folders = load_worksheet(homework), _folders(homework.course)
     said: list[str] = []
     sheet, chosen, novel = None, {}, []
+    is_whole_class = not homework.settings.students
     if table := roster and read_table(roster, understood):
         if owners_csv.are_choices(table):
             chosen = owners_csv.read_choices(homework, table, imported)
         else:
-            sheet = _read_roster(table, register, worksheet, folders, said)
+            sheet = _read_roster(table, register, worksheet, folders, said, is_whole_class)
     if sheet and platform_of(sheet.lms).has_worksheet:
         _seat(sheet, worksheet, imported, register)
         worksheet = sheet
@@ -129,7 +130,12 @@ def _folders(course: Course) -> dict[str, list[str]]:
 
 
 def _read_roster(
-    table: Table, register: Register, earlier: Sheet, folders: dict[str, list[str]], said: list[str]
+    table: Table,
+    register: Register,
+    earlier: Sheet,
+    folders: dict[str, list[str]],
+    said: list[str],
+    is_whole_class: bool,
 ) -> Sheet:
     sheet, before = read_sheet(table), set(register.enrolled)
     # On a worksheet without addresses, only their numbers tell namesakes apart.
@@ -138,6 +144,8 @@ def _read_roster(
         if not row.person.ids and seated.get(row.participant) in register.members:
             row.student = seated[row.participant]
     changes = enrol(register, sheet, folders)
+    if not is_whole_class:  # A make-up's roster may list only those who sit it.
+        register.enrolled = sorted(before.union(register.enrolled))
     count = len(sheet.rows)
     kind = f"{platform_of(sheet.lms).title} roster" if sheet.lms else "Roster"
     said.append(f"{kind}: {count} student{'s' * (count != 1)}.")

@@ -74,7 +74,7 @@ class Course:
         The system drops the lock when its holder dies, so none is ever left stale.
         """
         shares = self.directories.groupshared and not self._lock.is_locked
-        with shared_with_group(self._generated) if shares else nullcontext():
+        with shared_with_group(self.generated) if shares else nullcontext():
             try:
                 self._lock.acquire(blocking=False)
             except filelock.Timeout:
@@ -87,7 +87,7 @@ class Course:
             finally:
                 self._lock.release()
 
-    def _generated(self) -> list[Path]:
+    def generated(self) -> list[Path]:
         """The files and folders that commands write."""
         steps = ("release", "submitted", "autograded", "feedback")
         names = [getattr(self.directories, f"{step}_directory") for step in steps]

@@ -58,6 +58,10 @@ class Homework:
         """`step` is one of nbgrader's: source, release, submitted, autograded or feedback."""
         return self.course.path(step, self.name, student)
 
+    def is_released(self) -> bool:
+        """Also if release/ has been deleted since work came in."""
+        return bool(any(self.path("release").glob("*.ipynb")) or self.students_who_submitted())
+
     def students_who_submitted(self) -> list[str]:
         excluded = self.course.directories.student_id_exclude.split(",")
         found = matching(self.path("submitted", ANY))

@@ -84,7 +84,10 @@ class _HomeworkTable(_Shared):
     stands_for: str = ""
 
 
-class _File(_Shared):
+class SettingsFile(_Shared):
+    title: str = Field("", max_length=200)
+    lessons: Annotated[list[str] | None, BeforeValidator(_as_list)] = None
+    drop_lessons: Annotated[list[str], BeforeValidator(_as_list)] = []
     time_zone: Annotated[Any, BeforeValidator(as_zone)] = None
     assignments: dict[str, _HomeworkTable] = {}
     term: Annotated[TermPolicy, BeforeValidator(with_numbers)] = TermPolicy()
@@ -156,14 +159,15 @@ def _nbgraders_time_out(course: Course) -> dict[str, Any]:
     return limits
 
 
-def _read(course: Course) -> _File:
-    path = course.root / SETTINGS_FILE
-    if not path.exists():
-        return _File()
+def settings_text(root: Path) -> str:
+    path = root / SETTINGS_FILE
+    # What is pasted from a web page or an e-mail may have no-break spaces.
+    return path.read_text(encoding="utf-8-sig").replace("\u00a0", " ") if path.exists() else ""
+
+
+def read_settings_file(root: Path) -> SettingsFile:
     try:
-        # What is pasted from a web page or an e-mail may have no-break spaces.
-        text = path.read_text(encoding="utf-8-sig").replace("\u00a0", " ")
-        file = _File.model_validate(tomllib.loads(text))
+        return SettingsFile.model_validate(tomllib.loads(settings_text(root)))
     except ValidationError as error:
         raise CannotRun(f"{SETTINGS_FILE}: {_explain(error.errors()[0])}") from None
     except tomllib.TOMLDecodeError as error:
@@ -172,6 +176,11 @@ def _read(course: Course) -> _File:
         ) from None
     except ValueError:
         raise CannotRun(f"{SETTINGS_FILE} must be saved as UTF-8.") from None
+
+
+def _read(course: Course) -> SettingsFile:
+    """With its homework tables checked against the course."""
+    file = read_settings_file(course.root)
     for name, own in file.assignments.items():
         where = f"{SETTINGS_FILE}: assignments.{name}"
         if not course.path("source", name).is_dir():
@@ -190,7 +199,7 @@ def _read(course: Course) -> _File:
     return file
 
 
-def _fault_of_make_up(course: Course, file: _File, name: str) -> str:
+def _fault_of_make_up(course: Course, file: SettingsFile, name: str) -> str:
     target, known = file.assignments[name].stands_for, course.homework_names()
     if target not in known:
         return f"There is no homework named {target!r}.{did_you_mean(target, known)}"
@@ -209,7 +218,7 @@ def _explain(error: Any) -> str:
     if error["type"] != "extra_forbidden":
         return f"{'.'.join(place)}: {fault}."
     homes: dict[str, type[BaseModel]] = {
-        "at the top of the file, above every [table]": _File,
+        "at the top of the file, above every [table]": SettingsFile,
         "under [assignments.NAME]": _HomeworkTable,
         "under [late]": LatePolicy,
         "under [limits]": Limits,

@@ -20,7 +20,7 @@ from autograder.checks.verdict import templates
 from autograder.files.layout import our_packages
 from autograder.homework.sources import read_notebook
 from autograder.publish.clean_lessons import clear_outputs
-from autograder.publish.syllabus import course_title, lecture_files
+from autograder.publish.syllabus import Syllabus, course_title
 from autograder.store.course import Course
 from autograder.store.homework import Homework
 
@@ -38,20 +38,24 @@ _LIBRARIES = """
 def kit_files(course: Course, homework: list[str]) -> Files:
     files = dict(_code()) | dict(_set_up(course_title(course.root)))
     files[FETCH_PAGE] = (Path(__file__).parent / "templates/fetch.ipynb").read_bytes()
-    handouts = {path: _handed_out(file, path) for path, file in lecture_files(course.root).items()}
+    syllabus = Syllabus(course.root)
+    handouts = {path: _handed_out(file, path, syllabus) for path, file in syllabus.files.items()}
     for name in homework:
         limits = Homework(course, name).settings.limits.times
         for within, file in visible_files(course.path("release", name)).items():
             path = f"{HOMEWORK}/{name}/{within}"
-            handouts[path] = _handed_out(file, path, limits)
+            handouts[path] = _handed_out(file, path, syllabus, limits)
     files |= {f"{HANDOUTS}/{path}": content for path, content in handouts.items()}
     return dict(sorted(files.items()))
 
 
-def _handed_out(file: Path, path: str, limits: TimeLimits | None = None) -> bytes:
+def _handed_out(
+    file: Path, path: str, syllabus: Syllabus, limits: TimeLimits | None = None
+) -> bytes:
     if file.suffix != ".ipynb":
         return file.read_bytes()
     clear_outputs(notebook := read_notebook(file))
+    syllabus.follow(path, notebook)
     for cell in notebook.cells:
         cell.source = cell.source.splitlines(keepends=True)
         cell.metadata.pop("execution", None)

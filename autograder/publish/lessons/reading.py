@@ -9,7 +9,7 @@ from nbformat import NotebookNode
 
 from autograder.files.errors import CannotRun
 from autograder.publish.clean_lessons import clear_outputs, require_unanswered
-from autograder.publish.syllabus import lecture_files
+from autograder.publish.syllabus import Syllabus
 
 _SHEETS = "Problems"
 SECTIONS = {
@@ -53,7 +53,8 @@ class Lesson:
 
 
 def find_lessons(course: Path) -> list[Lesson]:
-    notebooks = [path for path in lecture_files(course) if path.endswith(".ipynb")]
+    syllabus = Syllabus(course)
+    notebooks = [path for path in syllabus.files if path.endswith(".ipynb")]
     lessons = [
         Lesson(section, path, _read(course, path))
         for section, folder in SECTIONS.items()
@@ -62,6 +63,8 @@ def find_lessons(course: Path) -> list[Lesson]:
     ]
     if not lessons:
         raise CannotRun("This course has no lessons: there is no notebook in lectures/.")
+    for lesson in lessons:
+        syllabus.follow(lesson.path, lesson.notebook)
     plan = "".join(cell.source for cell in lessons[0].notebook.cells)
 
     def place_in_plan(sheet: Lesson) -> int:

@@ -1,0 +1,1 @@
+"""Bring a newer version's lessons and homework into a course folder."""
