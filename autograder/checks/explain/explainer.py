@@ -27,7 +27,6 @@ from autograder.checks.verdict import Finding, Problem
 MOST_STEPS = 1_900_000
 """For all the problems of one answer."""
 _STEPS_BESIDE_ADVICE, _STEPS_FOR_BRANCHES = 250_000, 150_000
-IGNORED: tuple[type[Exception], ...] = (Exception,)
 _MOST_CASES = 16
 
 
@@ -47,7 +46,7 @@ def explained(judgement: Judgement, caller: Caller, known: Known) -> Judgement:
     if not can_be_examined(judgement) or judgement.check.sealed:
         return judgement
     problems = list(judgement.problems)
-    with suppress(*IGNORED):  # Whatever the student's code does to this, the verdict stands.
+    with suppress(Exception):  # Whatever the student's code does to this, the verdict stands.
         bench = Bench(judgement, caller)
         for place, problem in enumerate(problems):
             if problem.group not in judgement.outcomes or _is_too_slow(judgement, problem):
@@ -104,7 +103,7 @@ class Inquiry:
         case, judged = self._failures[0]
         run, definitions = self.probe()
         if not self._fails_alike(run):
-            kept = [f for d in definitions.values() for f in remembered(run, d)]
+            kept = [f for d in definitions.values() for f in remembered(d)]
             return self._add(kept[:1] or self._from_results())
         advised = bool(self.problem.advice)
         steps = (MOST_STEPS - self._bench.spent) // min(share, 2)
@@ -187,9 +186,13 @@ class Inquiry:
         if tried := min((mend.only for mend in mends if mend.only), default=0):
             passes = f"it right on all {tried} inputs that were tried"
         if len(edits := mends[0].edits) == 2:
+            second = _as_first_written(edits[1], edits[0])
+            if (second.definition.name, second.line) == (edits[0].definition.name, edits[0].line):
+                yield from _pointing_at(edits[:1], f"Two small changes to this line make {passes}.")
+                return
             lead = f"Two small changes together make {passes}."
             yield from _pointing_at(edits[:1], lead)
-            yield from _pointing_at(_as_first_written(edits[1], edits[0]), "The second is here.")
+            yield from _pointing_at([second], "The second is here.")
         elif len(mends) == 1:
             yield from _pointing_at(edits, f"One small change to this line makes {passes}.")
         else:
@@ -200,7 +203,7 @@ class Inquiry:
         self, run: Run, definitions: dict[str, Definition], mends: list[Mend]
     ) -> list[Finding]:
         doubtful = {name: d for name, d in definitions.items() if name not in self._known.passed}
-        found = [f for d in doubtful.values() for f in (*remembered(run, d), *slips(run, d))][:2]
+        found = [f for d in doubtful.values() for f in (*remembered(d), *slips(run, d))][:2]
         case = self._failing[0]
         has_new_gaps = has_gaps(run.outcome.value) and not has_gaps(case.expected)
         warned = list(errors.warnings_given(run, doubtful, has_new_gaps))[:1]
@@ -263,10 +266,10 @@ def _pointing_at(edits: Sequence[Edit], lead: str) -> Iterator[Finding]:
         yield Finding(edit.cause, text, [edit.definition.place(edit.line)])
 
 
-def _as_first_written(second: Edit, first: Edit) -> list[Edit]:
+def _as_first_written(second: Edit, first: Edit) -> Edit:
     """The second edit was made to edited code, none of which may be shown."""
     if second.definition.name != first.definition.name:
-        return [second]
+        return second
     text, lines = second.definition.lines[second.line - 1].strip(), first.definition.lines
     same = [number for number, line in enumerate(lines, start=1) if line.strip() == text]
     line = min(same, key=lambda number: abs(number - second.line), default=first.line)
@@ -275,4 +278,4 @@ def _as_first_written(second: Edit, first: Edit) -> list[Edit]:
         for part in second.hint.split("`")[1::2]
     )
     hint = second.hint if is_original else "Look at this line once more."
-    return [replace(second, definition=first.definition, line=line, hint=hint)]
+    return replace(second, definition=first.definition, line=line, hint=hint)

@@ -3,6 +3,8 @@
 import ast
 import builtins
 import copy
+import re
+from collections import defaultdict
 from collections.abc import Iterator
 from difflib import get_close_matches
 from functools import lru_cache
@@ -93,6 +95,22 @@ def expression_edits(definition: Definition, context: Context) -> Iterator[Edit]
             line = node.end_lineno if isinstance(node, ast.Attribute) else node.lineno
             cause = _CAUSES.get(hint, "")
             yield Edit(definition, source, line, hint.replace("{}", quote), rank, cause)
+
+
+def repeated_edits(definition: Definition, _: Context) -> Iterator[Edit]:
+    """A wrong function or word that is used alike in several places."""
+    uses = defaultdict(list)
+    for node in _expressions(definition):
+        if isinstance(node, ast.Constant) and node.value in related_names.WORDS:
+            uses[node.value, False].append(node)
+        elif called(node) in related_names.FUNCTIONS:
+            uses[called(node), True].append(node)
+    for (word, is_call), nodes in (item for item in uses.items() if len(item[1]) > 1):
+        hint = f"Look at whether you need `{word}`, here and where else it is used."
+        use = rf"\b{word}(?=\()" if is_call else rf"(?<=['\"]){word}(?=['\"])"
+        for other in (related_names.FUNCTIONS if is_call else related_names.WORDS)[word]:
+            source = re.sub(use, other, definition.source)
+            yield Edit(definition, source, nodes[0].lineno, hint, PLAUSIBLE, "")
 
 
 def _expressions(definition: Definition) -> Iterator[Any]:
@@ -438,6 +456,12 @@ class _Changes:
             hint = "Look at the unit of `{}`, and at where it starts to count."
             for step in ("/60", "*60", "/24", "/3600", "*3600", "-1"):
                 yield PLAUSIBLE, hint, f"({self._text}){step}"
+        if not self._kind and self._definition.kind(node.value) == "series":
+            hint = f"A Series has no `.{node.attr}`: look at how its dates and text are reached."
+            yield from (
+                (LIKELY, hint, f"({ast.unparse(node.value)}).{by}.{node.attr}")
+                for by in ("dt", "str")
+            )
         if node.attr in ("days", "seconds"):
             hint = f"`.{node.attr}` is only one part of a duration."
             total = f"({ast.unparse(node.value)}).total_seconds()"
@@ -550,6 +574,8 @@ class _Changes:
         else:
             yield POSSIBLE, _POSITION, index
         inside = ast.unparse(_with(node, value=ast.Name("")))[1:-1]
+        if held == "function":
+            yield LIKELY, "Look at the kind of brackets in `{}`.", f"{whole}({inside})"
         if held == "matrix":
             yield LIKELY, "Look at whether `{}` picks rows or columns.", f"({whole})[:, {inside}]"
             for name in self._of("int"):

@@ -21,7 +21,7 @@ _STEPS_OF_A_CALL = {"numpy": 8, "pandas": 250, "scipy": 300, "sklearn": 2000, "s
 _STEPS_OF_A_TABLE, _STEPS_OF_A_HEAVY_CALL = 100, 3000
 _HEAVY = {"crosstab", "pivot_table", "pivot", "merge", "merge_asof", "describe", "melt"}
 _DRAWING = {"matplotlib", "seaborn", "IPython", "ipykernel", "ipywidgets", "plotly"}
-_WAITING = {"input", "sleep", "exit", "quit", "breakpoint"}
+_WAITING = {"input", "sleep", "exit", "_exit", "abort", "quit", "breakpoint"}
 _SIZED_BY_A_NUMBER = set(
     """
     pow factorial comb perm ljust rjust center zfill bytes bytearray zeros ones full empty eye

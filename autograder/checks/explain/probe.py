@@ -62,7 +62,7 @@ class Probe:
 
     def raised(self, error: BaseException) -> None:
         frames = [self._frame(*step) for step in _own_steps(error)]
-        distinct = {(f["name"], f["span"]): f for f in frames}  # A recursion repeats its frames.
+        distinct = {(f["name"], f["line"]): f for f in frames}  # A recursion repeats its frames.
         self._notes["frames"] = list(distinct.values())[-_MOST_FRAMES:]
         self._notes["error"] = type(error).__name__
 

@@ -15,7 +15,7 @@ from autograder.checks.describe import kind_of, show
 from autograder.checks.explain.bench import MOST_STEPS, Bench, Code, Run
 from autograder.checks.explain.definition import Definition
 from autograder.checks.explain.edits import PLAUSIBLE, Context, Edit
-from autograder.checks.explain.expression_edits import expression_edits
+from autograder.checks.explain.expression_edits import expression_edits, repeated_edits
 from autograder.checks.explain.statement_edits import statement_edits
 from autograder.checks.transformers import shown_part
 
@@ -83,14 +83,12 @@ class Search:
             edit
             for name, definition in definitions.items()
             if name in self.editable
-            for make in (statement_edits, expression_edits)
+            for make in (statement_edits, expression_edits, repeated_edits)
             for edit in make(definition, context)
         ]
         self.bench.spent += _STEPS_TO_MAKE_AN_EDIT * len(edits)
         distinct: dict[str, Edit] = {}
-        for edit in sorted(
-            edits, key=lambda e: 2 * e.rank - 3 * ((e.definition.name, e.line) in suspects)
-        ):
+        for edit in sorted(edits, key=lambda edit: _order(edit, suspects)):
             distinct.setdefault(edit.source, edit)
         return list(distinct.values())
 
@@ -171,6 +169,12 @@ class Search:
         mended = [c for c in self.failing if not any(c is left for left in mend.still_failing)]
         results = {codec.fingerprint(case.expected) for case in (*mended, *self.passing)}
         return len(mended) >= max(3, 2 * len(mend.still_failing)) and len(results) > 1
+
+
+def _order(edit: Edit, suspects: set[tuple[str, int]]) -> tuple[int, bool]:
+    """By rank, with suspect lines ahead of their turn, and what adds little before the rest."""
+    is_suspect = (edit.definition.name, edit.line) in suspects
+    return 2 * edit.rank - 3 * is_suspect, len(edit.source) - len(edit.definition.source) > 8
 
 
 def _rivals(found: Edit, edits: Iterable[Edit]) -> list[Edit]:

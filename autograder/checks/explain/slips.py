@@ -36,7 +36,7 @@ def slips(run: Run, definition: Definition) -> Iterator[Finding]:
         yield from (Finding(kind, text, [definition.place(at.lineno)]) for at, kind, text in found)
 
 
-def remembered(run: Run, definition: Definition) -> Iterator[Finding]:
+def remembered(definition: Definition) -> Iterator[Finding]:
     """What lasts from one call to the next."""
     kind = "Something kept from an earlier call"
     for node in ast.walk(definition.tree):
@@ -46,8 +46,12 @@ def remembered(run: Run, definition: Definition) -> Iterator[Finding]:
                 if isinstance(default, ast.List | ast.Dict) and _changes(node, argument.arg):
                     text = f"The default of `{argument.arg}` is made once, and shared by all calls."
                     yield Finding(kind, text, [definition.place(node.lineno)])
-            for name in run.notes["changed"]:
-                if change := _changes(node, name):
+            own = {a.arg for a in ast.walk(definition.tree) if isinstance(a, ast.arg)}
+            own.update(names_in(definition.tree, ast.Store))
+            for name in (name for name in names_in(node) if name not in own):
+                change = _changes(node, name, {"append", "extend", "add"})
+                uses = (n for n in ast.walk(node) if isinstance(n, ast.Name) and n.id == name)
+                if change and any(definition.kind(use) in ("list", "set") for use in uses):
                     text = f"`{name}` lives outside the function, so earlier calls have filled it."
                     yield Finding(kind, text, [definition.place(change.lineno)])
         elif isinstance(node, ast.Global):

@@ -15,7 +15,6 @@ from typing import Any
 
 import numpy as np
 
-from autograder.checks import codec
 from autograder.checks.calling import AskReference, Call, Outcome, call_answer
 from autograder.checks.explain.instrument import PREFIX, compiled
 from autograder.checks.explain.meter import Meter, Overrun, files_left_alone
@@ -57,9 +56,7 @@ def _run(trial: Trial, namespace: dict[str, Any], call: Call, ask: AskReference)
         pieces = [compiled(*unit, trial.steps > 0, trial.probed) for unit in trial.code.items()]
     names = sorted(set().union(*(names for _, names in pieces)) - trial.code.keys())
     private = private_copy(namespace, names)
-    data = {name: private[name] for name in names if isinstance(private.get(name), _MUTABLE)}
-    held = sum(map(len, data.values()))
-    before = {name: codec.fingerprint(value) for name, value in data.items() if trial.probed}
+    held = sum(len(value) for value in private.values() if isinstance(value, list | dict | set))
     meter, probe = Meter(trial.steps, trial.items + held), Probe(call.name, trial.watches_inputs)
     hooks = {
         name: getattr(meter, name) for name in ("tick", "result", "callee", "apply", "operand")
@@ -92,11 +89,7 @@ def _run(trial: Trial, namespace: dict[str, Any], call: Call, ask: AskReference)
     notes["steps"] = meter.steps + _STEPS_TO_COPY_AN_ITEM * held
     if trial.probed:
         notes |= probe.notes()
-        notes["changed"] = [n for n, was in before.items() if codec.fingerprint(private[n]) != was]
     return replace(outcome, value=(outcome.value, json.dumps(notes)))
-
-
-_MUTABLE = (list, dict, set)
 
 
 def _table_of(build: Any, settings: dict[str, Any], X: Any, y: Any, X_new: Any) -> dict[str, Any]:
