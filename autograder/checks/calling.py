@@ -31,7 +31,12 @@ from autograder.checks.raising import raised
 from autograder.checks.transformers import put_to_work
 
 MAX_PRINTED = 1000
-_GO_BETWEENS = (put_to_work.__module__, require_within.__module__, "sklearn.utils._set_output")
+_GO_BETWEENS = (
+    put_to_work.__module__,
+    require_within.__module__,
+    imported_from.__module__,
+    "sklearn.utils._set_output",
+)
 
 Kind = Literal["returned", "raised", "not-attempted", "undefined", "banned", "stopped"]
 AskReference = Callable[[str, tuple[Any, ...]], Any]
@@ -83,7 +88,7 @@ def call_for_the_wire(namespace: dict[str, Any], call: Call, ask: AskReference) 
     """As `call_answer`, but the value is left encoded."""
     if call.reads:
         is_set = namespace.get(call.name, ...) is not ...
-        found = _call_once(namespace, call, ask) if is_set else Outcome("not-attempted")
+        found = _call_once(namespace, call, ask) if is_set else Outcome("undefined")
         return replace(found, detail=found.detail or imported_from(call.banned, namespace))
     if not callable(namespace.get(call.name)):
         return Outcome("undefined")

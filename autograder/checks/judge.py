@@ -78,7 +78,8 @@ def _read(check: Check, caller: Caller) -> Judgement:
     (case,) = check.groups[0].cases
     outcome = caller(call_for(check, case, {}))
     problems, note = assess(check, case, outcome)
-    return Judgement(check, problems, {outcome.kind}, outcomes={"": [outcome]}, note=note)
+    kind = "not-attempted" if outcome.kind == "undefined" else outcome.kind  # It has no stub.
+    return Judgement(check, problems, {kind}, outcomes={"": [outcome]}, note=note)
 
 
 def _stand_in_choices(

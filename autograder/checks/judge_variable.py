@@ -32,6 +32,8 @@ def assess(check: Check, case: Case, outcome: Outcome) -> Assessment:
 def _assess(check: Check, case: Case, outcome: Outcome) -> Assessment:
     name, compare, got = check.name, check.compare, outcome.value
     if outcome.kind == "not-attempted":
+        return [Problem("", f"`{name}` reached `raise NotImplementedError()`.")], ""
+    if outcome.kind == "undefined":
         missing = (
             f"There is no variable `{name}`. Did its cell run without an error, and is the name "
             "spelled this way?"

@@ -144,7 +144,8 @@ class VariableTests(VisibleTests[Session]):
             text = f"{name} may be right, but is drawn in a way that the grader cannot read."
             self.doubts.append(("unread-figure", text))
         verdict = attempt.verdict()
-        if not verdict.attempted and any(name in bound_names(s) for s in self._session.sources):
+        is_missing = _outcome(attempt).kind == "undefined"
+        if is_missing and any(name in bound_names(s) for s in self._session.sources):
             note = verdict.note.removeprefix(attempt.problems[0].message).strip()
             return replace(verdict, attempted=True, problems=attempt.problems, note=note)
         return verdict

@@ -72,7 +72,10 @@ class NotebookSolutions:
         `after_each` is given the notebook's names after each statement.
         """
         own = _read(source)
-        used = set[str]().union(*(n.read | n.read_when_called for _, n in own))
+        used: set[str] = set()
+        for line, names in reversed(own):  # What the cell sets anew needs nothing from before.
+            used -= names.bound if isinstance(line, ast.Assign) else set()
+            used |= names.read | names.read_when_called
         earlier = _needed_for(used, self._before(self._answer(name)))
         return self._run(name, [*earlier, *(line for line, _ in own)], files, after_each)
 
@@ -114,7 +117,9 @@ class NotebookSolutions:
 
     def _before(self, own: Cell) -> list[_Statement]:
         earlier = [c for c in self.cells[: self.cells.index(own)] if c.notebook == own.notebook]
-        return [statement for cell in earlier for statement in _read(cell.source)]
+        found = (statement for cell in earlier for statement in _read(cell.source))
+        # What stands under `if ready(...)` is skipped in grading too.
+        return [(s, n) for s, n in found if not (isinstance(s, ast.If) and "ready" in n.read)]
 
 
 @lru_cache(maxsize=512)

@@ -32,8 +32,10 @@ def declare(tmp_path):
     table[:20].round(3).to_csv(tmp_path / "t.csv", index=False)
     table[20:].round(3).to_csv(tmp_path / "declared_checks/h.csv", index=False)
 
-    def declare(solution, declaration):
-        given = graded_cell("given", "import pandas as pd\nt = pd.read_csv('t.csv')", "locked")
+    def declare(solution, declaration, before=""):
+        given = graded_cell(
+            "given", "import pandas as pd\nt = pd.read_csv('t.csv')" + before, "locked"
+        )
         write_notebook(tmp_path / "hw.ipynb", [given, graded_cell("q", solution, "answer")])
         (tmp_path / "declared_checks.py").write_text(HEAD + declaration)
         return with_hidden_checks(load_exercises(tmp_path), "secret")["q"]
@@ -108,6 +110,20 @@ def test_a_models_mistake_may_be_a_change_of_its_cell(declare):
         f"{MODEL}.feedback('ones: [0] => [1]\\n  Advice.')",
     )
     assert declared.hidden.groups[0].cases[0].mistaken["ones"].tolist() == [1] * 20
+
+
+def test_a_model_that_is_still_a_stub_is_not_attempted(declare):
+    def q(rows):
+        raise NotImplementedError()
+
+    drawn = declare("q = len", MODEL).visible
+    assert not judge(drawn, lambda call: call_answer({"q": q}, call, None), ()).verdict().attempted
+
+
+def test_only_the_statements_that_a_solution_rests_on_are_run(declare):
+    before = "\nx = 1 / 0\nif ready('f'):\n    t = 1 / 0"
+    declared = declare("x = 2\nq = x * len(t)", "Value('q')", before)
+    assert declared.hidden.groups[0].cases[0].expected == 40
 
 
 def test_the_graders_rows_are_found_in_files_and_in_visible_inputs(declare, tmp_path):
