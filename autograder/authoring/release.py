@@ -16,6 +16,7 @@ from autograder.files.errors import CannotRun
 from autograder.homework.autograde_steps import notes_on_steps
 from autograder.homework.current_release import release_digest
 from autograder.homework.generate import NotReleased
+from autograder.homework.kept_checks import keep_checks
 from autograder.homework.load import provide_secret
 from autograder.homework.outside_files import outside_digest, outside_files
 from autograder.homework.sources import read_notebook
@@ -53,6 +54,7 @@ def release(homework: Homework, sandbox: bool = True, keep_earlier: bool = False
         update_state(homework, outside_files=outside_files(homework))
         source = release_digest(homework, staged.entry, staged.inputs, staged.masters)
         update_state(homework, released_source=source, proved=proof.passed_on)
+        keep_checks(course.root, proof.assignment)
     return Released(staged.masters, notes)
 
 

@@ -61,10 +61,7 @@ def require_current(
     sources: dict[str, NotebookNode],
     masters: list[Master],
 ) -> None:
-    def hashed() -> str:
-        return release_digest(homework, entry, inputs_digest(homework, sources), masters)
-
-    if read_state(homework).released_source == hashed():
+    if is_as_hashed(homework, entry, sources, masters):
         return
     if change := next(_changes(homework, entry), None):
         raise Outdated(f"{homework.name} has changed since its release ({change}).")
@@ -72,7 +69,18 @@ def require_current(
     with suppress(CannotRun, OSError), homework.course.locked():
         update_state(homework, outside_files=outside_files(homework))
         # Hashed anew, since AUTOTEST runs the source in its own folder.
-        update_state(homework, released_source=hashed())
+        hashed = release_digest(homework, entry, inputs_digest(homework, sources), masters)
+        update_state(homework, released_source=hashed)
+
+
+def is_as_hashed(
+    homework: Homework,
+    entry: api.Assignment,
+    sources: dict[str, NotebookNode],
+    masters: list[Master],
+) -> bool:
+    hashed = release_digest(homework, entry, inputs_digest(homework, sources), masters)
+    return read_state(homework).released_source == hashed
 
 
 def release_digest(

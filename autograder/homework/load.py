@@ -5,6 +5,7 @@ the solutions. If they disagree, nothing is graded.
 """
 
 import json
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -26,7 +27,7 @@ from autograder.files.errors import CannotRun
 from autograder.files.layout import SECRET_FILE
 from autograder.grading.assignment import Assignment
 from autograder.homework.autograde_steps import ignored_stderr, require_known_steps
-from autograder.homework.current_release import Outdated, require_current
+from autograder.homework.current_release import Outdated, is_as_hashed, require_current
 from autograder.homework.declarations import (
     find_declarations,
     load_exercises,
@@ -72,8 +73,25 @@ def outline_assignment(homework: Homework) -> Assignment:
         sources, exercises = read_sources(homework), load_exercises(source)
         masters = read_masters(homework, gradebook, sources, exercises, homework.path("release"))
         require_current(homework, gradebook.find_assignment(homework.name), sources, masters)
-        secret, outside = provide_secret(course) if exercises else "", outside_digest(homework)
-    if exercises and not secret:
+        return _with_basis(homework, masters, exercises)
+
+
+def outline_without_exercises(homework: Homework) -> Assignment:
+    """Enough to tell what is graded. Loading exercises can take a second, for their imports."""
+    with homework.course.gradebook() as gradebook, suppress(CannotRun):
+        require_known_steps(homework.course)
+        sources = read_sources(homework)
+        masters = read_masters(homework, gradebook, sources, None, homework.path("release"))
+        if is_as_hashed(homework, gradebook.find_assignment(homework.name), sources, masters):
+            return _with_basis(homework, masters, [])
+    return outline_assignment(homework)
+
+
+def _with_basis(homework: Homework, masters: list[Master], exercises: list[Exercise]) -> Assignment:
+    course, source = homework.course, homework.path("source")
+    is_declared = any(cell.exercise for master in masters for cell in master.cells)
+    secret, outside = provide_secret(course) if is_declared else "", outside_digest(homework)
+    if is_declared and not secret:
         raise CannotRun(
             f"{SECRET_FILE} is missing or damaged, and other hidden inputs could change grades. "
             "Put back your copy, or to accept new inputs copy one from a new course folder."
@@ -106,9 +124,10 @@ def read_masters(
     homework: Homework,
     gradebook: api.Gradebook,
     sources: dict[str, NotebookNode],
-    exercises: list[Exercise],
+    exercises: list[Exercise] | None,
     release: Path,
 ) -> list[Master]:
+    """With None for `exercises`, each answer that has a generated test cell is taken for one."""
     name = homework.name
     try:
         entries = gradebook.find_assignment(name).notebooks
@@ -129,7 +148,7 @@ def read_masters(
             )
         )
     placed = [cell.exercise for master in masters for cell in master.cells]
-    for exercise in exercises:
+    for exercise in exercises or ():
         if placed.count(exercise.name) != 1:
             raise Outdated(
                 f"The exercise {exercise.name} needs exactly one answer cell with that grade_id, "
@@ -143,11 +162,14 @@ def _master(
     released: NotebookNode,
     own: list[NotebookNode],
     shared: list[NotebookNode],
-    exercises: list[Exercise],
+    exercises: list[Exercise] | None,
 ) -> Master:
     full_texts = {cell.name: plain_line_ends(cell.source or "") for cell in entry.source_cells}
     solutions = {_grade_id(cell): cell.source for cell in own + shared if utils.is_solution(cell)}
-    tested = {check_cell_id(e.name): e.name for e in exercises if e.name in solutions}
+    names = [exercise.name for exercise in exercises or ()]
+    if exercises is None:
+        names = [n for n in solutions if f'check("{n}")' in full_texts.get(check_cell_id(n), "")]
+    tested = {check_cell_id(name): name for name in names if name in solutions}
     if tested:
         full_texts[LOADER_ID] = LOADER_IMPORT  # The grader draws the checks for itself.
     in_header = {_grade_id(cell) or cell.source for cell in shared}

@@ -9,7 +9,8 @@ import pytest
 from autograder.checks.codec import fingerprint
 from autograder.files.layout import KEPT_CHECKS, SECRET_FILE
 from autograder.homework import kept_checks
-from autograder.homework.load import load_assignment
+from autograder.homework.current_release import Outdated
+from autograder.homework.load import load_assignment, outline_assignment, outline_without_exercises
 from autograder.store.course import Course
 from autograder.store.homework import Homework
 from tests.support.small_course import NAME, fix_the_test, write_small_course
@@ -19,7 +20,6 @@ from tests.support.small_course import NAME, fix_the_test, write_small_course
 def small(tmp_path_factory):
     course = write_small_course(tmp_path_factory.mktemp("kept") / "course")
     assert course.run("release").exit_code == 0
-    hidden_cases(course)
     return course
 
 
@@ -62,3 +62,12 @@ def test_a_changed_file_is_not_opened(course, tmp_path):
     file, right = course.root / KEPT_CHECKS / NAME, hidden_cases(course)
     file.write_bytes(file.read_bytes()[:32] + pickle.dumps(Trap()))
     assert hidden_cases(course) == right and not (tmp_path / "opened").exists()
+
+
+def test_status_knows_the_same_homework_without_loading_its_exercises(course):
+    homework = Homework(Course.open(course.root), NAME)
+    quick, whole = outline_without_exercises(homework), outline_assignment(homework)
+    assert quick.basis == whole.basis and whole.exercises and not quick.exercises
+    fix_the_test(course)
+    with pytest.raises(Outdated):
+        outline_without_exercises(homework)
