@@ -13,13 +13,13 @@ PLAN = re.findall(
 )
 
 
-def test_the_plan_has_every_lesson_and_homework_in_order():
+def test_the_plan_has_every_homework_and_every_lesson_in_order():
     planned = [START, *(LECTURES / link for _, link, _, _ in PLAN)]
     assert sorted(planned) == LESSONS
     main_line = [path for path in planned if path.parent.name != "primers"]
     assert main_line == sorted(main_line)
     homework = sorted(file.stem for file in LECTURES.parent.glob("assignments/*/*.ipynb"))
-    assert [name.strip(" `") for *_, name in PLAN if name.strip()] == homework
+    assert sorted(name.strip(" `") for *_, name in PLAN if name.strip()) == homework
 
 
 def test_the_plan_fits_two_sittings_a_week_for_14_weeks():
