@@ -36,9 +36,10 @@ def test_the_folder_holds_every_sheet_and_no_other():
 
 
 @pytest.mark.parametrize("lesson", LESSONS[1:], ids=lambda path: path.stem)
-def test_a_lesson_has_a_sheet_and_the_plan_links_to_it(lesson):
+def test_a_lesson_has_a_sheet_and_the_plan_and_its_end_link_to_it(lesson):
     assert LECTURES / sheet_of(lesson) in SHEETS
     assert f"({sheet_of(lesson)})" in read(LESSONS[0]).cells[0].source
+    assert f"{sheet_of(lesson)})" in read(lesson).cells[-1].source
     opening = read(LECTURES / sheet_of(lesson)).cells[0].source
     assert f"(../{lesson.relative_to(LECTURES).as_posix()})" in opening
 
