@@ -1,19 +1,5 @@
-"""The exercises of hw3_mds, in the notebook's order. This package is never released."""
+"""The exercises of hw3_mds. This package is never released."""
 
-from .classical import CLASSICAL_MDS
-from .maps import ORIENT, ROAD_MAP
-from .partitions import CONSENSUS, DISSOLVE_WEAKEST
-from .smacof import SMACOF_STEP, STRESS
-from .trees import SPLINTER, STURDY_CUT
+from autograder.checks import every_exercise
 
-EXERCISES = [
-    STRESS,
-    SMACOF_STEP,
-    CLASSICAL_MDS,
-    ROAD_MAP,
-    ORIENT,
-    DISSOLVE_WEAKEST,
-    CONSENSUS,
-    STURDY_CUT,
-    SPLINTER,
-]
+every_exercise(banned=["sklearn", "scipy.cluster"], lesson="04_mds")
