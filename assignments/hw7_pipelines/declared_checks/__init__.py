@@ -1,20 +1,5 @@
-"""The exercises of hw7_pipelines, in the notebook's order. This package is never released."""
+"""The exercises of hw7_pipelines. This package is never released."""
 
-from .clusters import NAME_CLUSTERS, TYPICAL_ROWS
-from .elapsed import ELAPSED_TIME
-from .groups import GROUP_IMPUTER
-from .judging import CHEAPEST_THRESHOLD, FORWARD_FOLDS
-from .rare import RARE_LABEL_GROUPER
-from .routes import ROUTE_TABLE, TIDY
+from autograder.checks import every_exercise
 
-EXERCISES = [
-    RARE_LABEL_GROUPER,
-    ELAPSED_TIME,
-    GROUP_IMPUTER,
-    FORWARD_FOLDS,
-    CHEAPEST_THRESHOLD,
-    TIDY,
-    ROUTE_TABLE,
-    TYPICAL_ROWS,
-    NAME_CLUSTERS,
-]
+every_exercise(banned=["course_lib", "feature_engine"], lesson="labs/08_pipelines")

@@ -1,28 +1,20 @@
-"""tidy and route_table, the capstone's first half. Their answers are not in course_lib."""
+"""The capstone: tidy the flights, sum up their routes, cluster those and name the clusters."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.random import Generator
 
-from autograder.checks import Exercise, Table
+from autograder.checks import Exercise, Lookup, Table, Together, Values, draw
+from course_lib.arrays import FloatArray, IntArray
 
-from .inputs import BANNED, shuffled
+from .pipelines import Arguments, shuffled
 
 MAKERS = ["AIRBUS INDUSTRIE", "BOEING", "MCDONNELL DOUGLAS CORPORATION", "AIRBUS", None]
 # (dep_time, arr_delay): on the limit, cancelled, diverted, just inside it, early, and very late.
 FATES = [(930, 15), (None, None), (1210, None), (705, 14), (2400, -20), (1815, 95)]
-
-
-def tidy(raw: pd.DataFrame) -> pd.DataFrame:
-    late = (raw["arr_delay"] >= 15).astype(float).where(raw["arr_delay"].notna())
-    return raw[["distance", "seats"]].assign(
-        route=raw["origin"] + "-" + raw["dest"],
-        maker=raw["manufacturer"].str.split().str[0].str.lower(),
-        hour=raw["sched_dep_time"] // 100 + raw["sched_dep_time"] % 100 / 60,
-        late=late.mask(raw["dep_time"].isna(), 1),
-    )
 
 
 def raw_flights(rng: Generator, size: int) -> tuple[pd.DataFrame]:
@@ -42,21 +34,22 @@ def raw_flights(rng: Generator, size: int) -> tuple[pd.DataFrame]:
     return (shuffled(rng, columns),)
 
 
-TIDY = Exercise(
-    tidy,
-    raw_flights,
-    Table(),
-    points=3,
-    hints=[
-        "`.str.split().str[0]` is the first word, and keeps gaps. `// 100` and `% 100` take a "
-        "clock time apart.",
-        "`NaN >= 15` is False, so a comparison alone calls every gap punctual. Put the gaps back, "
-        "and then deal with the cancelled flights.",
-    ],
-    banned=BANNED,
-    may_change_inputs=False,
-    lesson="labs/01_cleaning",
-)
+TIDY = Exercise("tidy", raw_flights, Table(), 3, may_change_inputs=False, lesson="labs/01_cleaning")
+TIDY.feedback("""
+    hint: `.str.split().str[0]` is the first word, and keeps gaps. `// 100` and `% 100` take a clock
+        time apart.
+    hint: `NaN >= 15` is False, so a comparison alone calls every gap punctual. Put the gaps back,
+        and then deal with the cancelled flights.
+    decimal_clock: / 60 => / 100
+        An hour has 60 minutes, so 530 is 5.5 and not 5.3.
+    gaps_are_punctual: table.loc[raw["dep_time"].isna(), "late"] = 1 => pass
+    and: np.nan => 0
+        `NaN >= 15` is False, so flights that never arrived are called punctual.
+    diverted_is_punctual: np.nan => 0
+        A flight that left but has no `arr_delay` gets a gap, and not 0.
+    fifteen_is_punctual: >= 15 => > 15
+        A delay of exactly 15 minutes is late.
+""")
 
 
 @TIDY.also_right
@@ -64,51 +57,14 @@ def flight_by_flight(raw: pd.DataFrame) -> pd.DataFrame:
     rows = []
     for flight in raw.itertuples():
         clock, name = f"{flight.sched_dep_time:04}", flight.manufacturer
+        maker = None if pd.isna(name) else name.lower().partition(" ")[0]
         late = None if pd.isna(flight.arr_delay) else flight.arr_delay > 14
+        hour = int(clock[:2]) + int(clock[2:]) / 60
         rows.append(
-            {
-                "route": f"{flight.origin}-{flight.dest}",
-                "maker": None if pd.isna(name) else name.lower().partition(" ")[0],
-                "hour": int(clock[:2]) + int(clock[2:]) / 60,
-                "late": pd.isna(flight.dep_time) or late,
-                "distance": flight.distance,
-                "seats": flight.seats,
-            }
+            [f"{flight.origin}-{flight.dest}", maker, hour, pd.isna(flight.dep_time) or late]
         )
-    return pd.DataFrame(rows, index=raw.index)
-
-
-@TIDY.mistake("An hour has 60 minutes, so 530 is 5.5 and not 5.3.")
-def decimal_clock(raw: pd.DataFrame) -> pd.DataFrame:
-    return tidy(raw).assign(hour=raw["sched_dep_time"] / 100)
-
-
-@TIDY.mistake("`NaN >= 15` is False, so flights that never arrived are called punctual.")
-def gaps_are_punctual(raw: pd.DataFrame) -> pd.DataFrame:
-    return tidy(raw).assign(late=raw["arr_delay"] >= 15)
-
-
-@TIDY.mistake("A flight that left but has no `arr_delay` gets a gap, and not 0.")
-def diverted_is_punctual(raw: pd.DataFrame) -> pd.DataFrame:
-    return tidy(raw).fillna({"late": 0})
-
-
-@TIDY.mistake("A delay of exactly 15 minutes is late.")
-def fifteen_is_punctual(raw: pd.DataFrame) -> pd.DataFrame:
-    return tidy(raw.assign(arr_delay=raw["arr_delay"] - 1))
-
-
-def commonest(labels: pd.Series) -> Any:
-    return min(labels.mode(), default=np.nan)
-
-
-def route_table(table: pd.DataFrame, least: int) -> pd.DataFrame:
-    groups = table.groupby("route")
-    routes = groups[["distance", "seats", "hour"]].median()
-    routes = routes.assign(
-        flights=groups.size(), late=groups["late"].mean(), maker=groups["maker"].agg(commonest)
-    )
-    return routes[routes["flights"] >= least]
+    table = pd.DataFrame(rows, raw.index, ["route", "maker", "hour", "late"])
+    return table.join(raw[["distance", "seats"]])
 
 
 def tidy_flights(rng: Generator, size: int) -> tuple[pd.DataFrame, int]:
@@ -139,19 +95,20 @@ def tidy_flights(rng: Generator, size: int) -> tuple[pd.DataFrame, int]:
     return shuffled(rng, columns), least
 
 
-ROUTE_TABLE = Exercise(
-    route_table,
-    tidy_flights,
-    Table(),
-    points=3,
-    hints=[
-        'Start from `table.groupby("route")`. Its `median` and `mean` skip gaps, and its `size` '
-        "does not.",
-        "`Series.mode()` lists the commonest values in order, and is empty if all are gaps.",
-    ],
-    banned=BANNED,
-    lesson="labs/06_missing_values",
-)
+ROUTE_TABLE = Exercise("route_table", tidy_flights, Table(), 3, lesson="labs/06_missing_values")
+ROUTE_TABLE.feedback("""
+    hint: Start from `table.groupby("route")`. Its `median` and `mean` skip gaps, and its `size`
+        does not.
+    hint: `Series.mode()` lists the commonest values in order, and is empty if all are gaps.
+    needs_more_than_least: >= least => > least
+        A route with exactly `least` flights stays.
+    gaps_count_as_punctual: table.groupby => table.fillna({"late": 0}).groupby
+        `late` is a share of the flights whose fate is known. A gap is not a 0.
+    drops_rows: table.groupby => table.dropna().groupby
+        Flights with a gap were dropped whole. Skip gaps one column at a time.
+    route_as_a_column: >= least] => >= least].reset_index()
+        `route` should be the index, and not a column.
+""")
 
 
 @ROUTE_TABLE.also_right
@@ -167,21 +124,95 @@ def route_by_route(table: pd.DataFrame, least: int) -> pd.DataFrame:
     return pd.DataFrame(rows).T
 
 
-@ROUTE_TABLE.mistake("A route with exactly `least` flights stays.")
-def needs_more_than_least(table: pd.DataFrame, least: int) -> pd.DataFrame:
-    return route_table(table, least + 1)
+def weighted_rows(rng: Generator, size: int) -> Arguments:
+    """Whole numbers, so ties are exact. By size, a tie decides a choice or a label."""
+    n, k = 3 + size // 2, 1 if size == 5 else 2 + size // 6
+    upper = np.triu(rng.integers(1, 7, (n, n)), 1)
+    D, weights = (upper + upper.T).astype(float), rng.integers(1, 5, n)
+    chosen, labels = TYPICAL_ROWS.reference(D, weights, k)
+    backwards = [n - 1 - row for row in TYPICAL_ROWS.reference(D[::-1, ::-1], weights[::-1], k)[0]]
+    by_row = np.argsort(chosen)[D[:, sorted(chosen)].argmin(axis=1)]
+    weights_matter = chosen != TYPICAL_ROWS.reference(D, np.ones(n), k)[0]
+    draw.assume((chosen != backwards, (labels != by_row).any(), weights_matter)[size % 3])
+    return D, weights, k
 
 
-@ROUTE_TABLE.mistake("`late` is a share of the flights whose fate is known. A gap is not a 0.")
-def gaps_count_as_punctual(table: pd.DataFrame, least: int) -> pd.DataFrame:
-    return route_table(table.fillna({"late": 0}), least)
+CHOICE = Together(chosen=Values(), labels=Values())
+TYPICAL_ROWS = Exercise("typical_rows", weighted_rows, CHOICE, 3, lesson="labs/07_mixed_data")
+TYPICAL_ROWS.feedback("""
+    hint: Keep `nearest`, each row's distance to its nearest chosen row. It starts at `np.inf`.
+    hint: With row j added, the cost is `np.minimum(nearest, D[j]) @ weights`. `np.argmin` takes the
+        first of a tie.
+    unweighted: @ weights => @ np.ones(len(D))
+        Every row counts the same here. Multiply its distance by its weight.
+    best_alone: np.argmin(np.minimum(D, nearest) @ weights)
+        => np.argsort(D @ weights, kind="stable")[_]
+        These are the k rows that are best alone, and they crowd together. Judge each new row
+        together with those already chosen.
+    labels_are_rows: D[:, chosen].argmin(axis=1) => np.take(chosen, D[:, chosen].argmin(axis=1))
+        A label is a place in `chosen`, from 0 to k − 1, and not a row number.
+""")
 
 
-@ROUTE_TABLE.mistake("Flights with a gap were dropped whole. Skip gaps one column at a time.")
-def drops_rows(table: pd.DataFrame, least: int) -> pd.DataFrame:
-    return route_table(table.dropna(), least)
+@TYPICAL_ROWS.also_right
+def by_trying_each(D: FloatArray, weights: IntArray, k: int) -> tuple[IntArray, list[int]]:
+    def cost(rows: list[int]) -> float:
+        return sum(w * min(D[i, rows]) for i, w in enumerate(weights))
+
+    chosen: list[int] = []
+    while len(chosen) < k:
+        chosen = min(([*chosen, j] for j in range(len(D)) if j not in chosen), key=cost)
+    return np.array(chosen), [list(row).index(min(row)) for row in D[:, chosen]]
 
 
-@ROUTE_TABLE.mistake("`route` should be the index, and not a column.")
-def route_as_a_column(table: pd.DataFrame, least: int) -> pd.DataFrame:
-    return route_table(table, least).reset_index()
+def trait_scores(table: pd.DataFrame, labels: IntArray) -> pd.DataFrame:
+    """A row for each cluster, and a column for each name that it could have."""
+    numbers, makers = table.drop(columns="maker"), table["maker"]
+    scaled = (numbers - numbers.min()) / (numbers.max() - numbers.min())
+    flags = pd.get_dummies(makers, "maker", " = ", dtype=float)[makers.notna()]
+    wide = pd.concat([scaled.add_prefix("high "), -scaled.add_prefix("low "), flags], axis=1)
+    return wide.loc[table.index].groupby(labels).mean() - wide.mean()
+
+
+def routes(rng: Generator, size: int, useless: bool = False) -> Arguments:
+    k, rows = 2 + size // 4, 4 + size
+    labels = rng.permutation(rng.choice(7, k, replace=False)[np.arange(rows) % k])
+    columns = {"distance": 100 * rng.integers(10, 26, rows), "late": rng.integers(0, 11, rows) / 10}
+    table = shuffled(rng, columns | {"maker": rng.choice(["airbus", "boeing", "embraer"], rows)})
+    spare = np.flatnonzero(
+        pd.Series(labels).duplicated()
+    )  # A cluster keeps a value in each column.
+    for place in (1, 2) if size > 2 else ():
+        table.iloc[rng.choice(spare, rows // 3, replace=False), place] = np.nan
+    if useless:  # They come first, where a score of NaN would win a careless `max`.
+        table.insert(0, "engines", 2)
+        table.insert(0, "seats", np.where(labels == labels[0], np.nan, 50 + np.arange(rows)))
+        table["maker"] = table["maker"].mask(labels == labels[0])
+    ranked = np.sort(trait_scores(table, labels).fillna(-1))
+    draw.assume((ranked[:, -1] - ranked[:, -2] > 0.01).all())
+    return table, labels
+
+
+NAMES = Exercise("name_clusters", routes, Lookup(), points=3, lesson="labs/07_mixed_data")
+NAMES.edge_case(
+    "a constant column, and a cluster with only gaps", partial(routes, useless=True), 0.5
+)
+NAMES.feedback("""
+    hint: For one cluster, fill a dict from each possible name to its score. Then take `max(scores,
+        key=scores.get)`.
+    hint: `pd.api.types.is_numeric_dtype(column)` tells the two kinds apart. `mean` and
+        `value_counts(normalize=True)` both skip gaps.
+    hint: A score of NaN upsets `max`. Do not put one in the dict.
+    unscaled: / (column.max() - column.min()) =>
+    and: table.items() => table.select_dtypes("number").items()
+        The column with the largest units always wins. Divide by its range.
+    never_low: , f"low {name}": -lead =>
+        A cluster can stand out by being low, as well as by being high.
+    numbers_only: table.items() => table.select_dtypes("number").items()
+        Only the columns of numbers were tried. A label can be the name too.
+""")
+
+
+@NAMES.also_right
+def all_at_once(table: pd.DataFrame, labels: IntArray) -> pd.Series:
+    return trait_scores(table, labels).idxmax(axis=1)
