@@ -1,6 +1,7 @@
 """What a failing check says about the cause, and that finding out does no harm."""
 
 import linecache
+from dataclasses import replace
 from itertools import count
 
 import numpy as np
@@ -8,6 +9,7 @@ import pandas as pd
 import pytest
 
 from autograder.checks import Column, Exercise, Numbers, Values, notebook
+from autograder.checks.calling import Outcome
 from autograder.checks.cases import draw_check
 from autograder.checks.describe import show, show_both
 from autograder.checks.explain.explainer import Known, explained
@@ -155,11 +157,30 @@ def test_values_are_shown_as_they_are():
     assert [text.split()[:2] for text in shown] == [["103", "3"], ["103", "-1"]]
 
 
+def test_an_endless_loop_is_pointed_to():
+    lines = ("i = t = 0", "while i < len(xs):", "    t += xs[i]", "return t * scale")
+    namespace = run_cell(total_with(*lines))
+
+    def caller(call):
+        return Outcome("stopped") if call.trial is None else run_trial(namespace, call, None)
+
+    judgement = explained(judge(CHECKS["total"], caller, ()), caller, Known())
+    loop, mend = judgement.problems[0].findings
+    assert (loop.places[0].line, loop.places[0].values[0]) == (3, "i is 0 (int)")
+    assert "how `i` changes" in mend.text
+
+
+def test_a_sealed_check_explains_nothing():
+    judgement = judge(replace(CHECKS["total"], sealed=True), lambda _: Outcome("returned", 0), ())
+    calls = []
+    assert explained(judgement, calls.append, Known()) is judgement and not calls
+
+
 def trial(source, **names):
     check, namespace = CHECKS["total"], run_cell(source, **names)
     call = call_for(check, check.groups[0].cases[0], {})
     request = {"code": {"total": source + "\n"}, "steps": 50_000, "items": 20_000}
-    return run_trial(namespace, type(call)(**vars(call) | {"trial": request}), None)
+    return run_trial(namespace, replace(call, trial=request), None)
 
 
 @pytest.mark.parametrize(

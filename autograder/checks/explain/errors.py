@@ -78,10 +78,8 @@ def warnings_given(
     run: Run, definitions: dict[str, Definition], has_new_gaps: bool
 ) -> Iterator[Finding]:
     """numpy's warnings are often harmless. They matter when the result has NaN, and should not."""
-    told = [
-        (_COPY_WARNINGS.get(category), category, *rest) for category, *rest in run.notes["warnings"]
-    ]
-    for text, category, message, places in told:
+    for category, message, places in run.notes["warnings"]:
+        text = _COPY_WARNINGS.get(category)
         if category == "RuntimeWarning" and has_new_gaps:
             text = f"This line gave a warning: {str(message)[:200].rstrip('.')}."
         if text:
@@ -113,7 +111,7 @@ def _place(definition: Definition, frame: dict[str, Any]) -> Place:
     on_the_line = [n for n in nodes if isinstance(n, ast.expr) and n.lineno == frame["line"]]
     operands = [failing, *ast.iter_child_nodes(failing)] if failing else []
     operands += [n.value for n in operands if isinstance(n, ast.Attribute | ast.keyword)]
-    parts = [n for n in on_the_line if isinstance(n, ast.Name)]
+    parts: list[ast.expr] = [n for n in on_the_line if isinstance(n, ast.Name)]
     parts += [n for n in operands if isinstance(n, ast.expr) and not isinstance(n, ast.Tuple)]
     held = {quoted(definition, part): frame["parts"].get(span(part), "") for part in parts}
     held |= {name: value for name, value in frame["names"].items() if name in held}

@@ -19,6 +19,7 @@ from autograder.checks.explain.relations import relation
 from autograder.checks.explain.search import Mend, Search
 from autograder.checks.explain.shrink import has_gaps, shrunk
 from autograder.checks.explain.slips import remembered, slips
+from autograder.checks.explain.statement_edits import CHANGED_INPUT
 from autograder.checks.judge import Caller, Judgement, complaint, problem_with
 from autograder.checks.own_tests import Satisfies
 from autograder.checks.raising import error_names
@@ -119,10 +120,10 @@ class Inquiry:
             if smaller is not case:
                 run, definitions = self._probe(smaller)
                 shown = problem_with(self._check, smaller, run.outcome) or plain
-                kept = {
+                same = {
                     name: getattr(plain, name) for name in ("group", "mistake", "advice", "lacks")
                 }
-                self.problem = replace(shown, as_judged=plain, **kept)
+                self.problem = replace(shown, as_judged=plain, **same)
                 self._add(self._of_the_run(run, definitions))
         if is_whole:
             return self._add([*self._of_mends(mends), *([] if advised else self._relation())])
@@ -212,7 +213,7 @@ class Inquiry:
         found += warned
         if (place := run.notes.get("changed_at")) and place[0] in definitions:
             text = "This line changes the data that the function was given."
-            found.append(Finding("A changed input", text, [definitions[place[0]].place(place[1])]))
+            found.append(Finding(CHANGED_INPUT, text, [definitions[place[0]].place(place[1])]))
         if not found and len(mends) == 1:
             total = min(_MOST_CASES, len(self._failing) + len(self._untried))
             lead = (

@@ -92,7 +92,7 @@ def expression_edits(definition: Definition, context: Context) -> Iterator[Edit]
         for rank, hint, new in changes:
             text = new if isinstance(new, str) else ast.unparse(new)
             source = definition.with_text(node, f"({text})")
-            line = node.end_lineno if isinstance(node, ast.Attribute) else node.lineno
+            line = (isinstance(node, ast.Attribute) and node.end_lineno) or node.lineno
             cause = _CAUSES.get(hint, "")
             yield Edit(definition, source, line, hint.replace("{}", quote), rank, cause)
 
@@ -223,10 +223,10 @@ class _Changes:
     def _borrowed(self, node: Any) -> Iterator[Change]:
         """What is meant here often stands elsewhere in the function too."""
         definition = self._definition
-        for other in _compounds(definition, function_of(definition, node)):
-            if definition.kind(other) == self._kind and node not in ast.walk(other):
+        for text, other in _compounds(definition, function_of(definition, node)):
+            if definition.kind(other) == self._kind and text != self._text:
                 rank = POSSIBLE if other.lineno == node.lineno else REMOTE
-                yield rank, _VALUE, definition.text(other)
+                yield rank, _VALUE, text
 
     def _looked_up(self) -> Iterator[Change]:
         is_result = (
@@ -265,11 +265,11 @@ class _Changes:
             "str": "@.lower() len(@) int(@)",
         }
         for form in forms.get(self._definition.kind(node.left), "").split():
-            one, other = (ast.Name(form.replace("@", f"({side})")) for side in (left, right))
+            one, two = (ast.Name(form.replace("@", f"({side})")) for side in (left, right))
             yield (
                 PLAUSIBLE,
                 "Look at what is compared in `{}`.",
-                _with(node, left=one, comparators=[other]),
+                _with(node, left=one, comparators=[two]),
             )
         if isinstance(node.ops[0], ast.In | ast.NotIn):
             swapped = _with(node, left=node.comparators[0], comparators=[node.left])
@@ -300,7 +300,11 @@ class _Changes:
             yield LIKELY, _BRACKETS, _with(left, operand=_with(node, left=left.operand))
         if isinstance(left, ast.Call) and (inner := self._subject(left)):
             yield LIKELY, _BRACKETS, self._on(left, _with(node, left=inner))
-            if called(right) == called(left) and (other_inner := self._subject(right)):
+            if (
+                isinstance(right, ast.Call)
+                and called(right) == called(left)
+                and (other_inner := self._subject(right))
+            ):
                 yield LIKELY, _BRACKETS, self._on(left, _with(node, left=inner, right=other_inner))
         if isinstance(right, ast.Call) and (inner := self._subject(right)):
             yield POSSIBLE, _BRACKETS, self._on(right, _with(node, right=inner))
@@ -559,8 +563,8 @@ class _Changes:
                 hint,
                 _with(node, slice=_with(index, lower=index.upper, upper=index.lower)),
             )
-            for by in (1, -1) if index.upper else ():
-                lower, upper = _shifted([index.lower or ast.Constant(0), index.upper], by)
+            for by in (1, -1) if (last := index.upper) else ():
+                lower, upper = _shifted([index.lower or ast.Constant(0), last], by)
                 yield (
                     PLAUSIBLE,
                     _OFF_BY_ONE,
@@ -631,7 +635,9 @@ class _Changes:
     def _subject(self, call: ast.Call) -> ast.expr | None:
         """The `x` of `x.sum()` and of `np.sum(x)`."""
         return (
-            getattr(call.func, "value", None) if self._is_method(call) else (call.args or [None])[0]
+            getattr(call.func, "value", None)
+            if self._is_method(call)
+            else next(iter(call.args), None)
         )
 
     def _on(self, call: ast.Call, subject: ast.expr) -> ast.Call:
@@ -642,17 +648,17 @@ class _Changes:
 
 
 @lru_cache(maxsize=16)
-def _compounds(definition: Definition, function: ast.AST | None) -> list[Any]:
+def _compounds(definition: Definition, function: ast.AST | None) -> list[tuple[str, Any]]:
     """The short expressions of a function, other than bare names, each once."""
     parts = (
         n
         for n in ast.walk(function or definition.tree)
         if isinstance(n, ast.Subscript | ast.Call | ast.Attribute)
     )
-    return list({text: n for n in parts if len(text := definition.text(n)) <= 30}.values())
+    return list({text: n for n in parts if len(text := definition.text(n)) <= 30}.items())[:40]
 
 
-def _shifted(bounds: list[ast.expr], by: int) -> list[ast.expr]:
+def _shifted(bounds: list[Any], by: int) -> list[ast.expr]:
     return [ast.BinOp(bound, ast.Add(), ast.Constant(by)) for bound in bounds]
 
 

@@ -1,6 +1,7 @@
 """Compile a definition so that it reports to a `Meter`, and to a `Probe` if one is watching."""
 
 import ast
+from collections.abc import Iterable
 from functools import lru_cache
 from types import CodeType
 from typing import Any
@@ -105,7 +106,8 @@ def _hook(name: str, place: Any, *arguments: Any) -> ast.Call:
 
 
 def _at(place: Any, node: Any, deep: bool = False) -> Any:
-    for part in ast.walk(node) if deep else (node,):
+    parts: Iterable[Any] = ast.walk(node) if deep else (node,)
+    for part in parts:
         part.lineno, part.col_offset = place.lineno, place.col_offset
         part.end_lineno, part.end_col_offset = place.end_lineno, place.end_col_offset
     return node

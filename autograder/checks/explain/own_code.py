@@ -60,9 +60,9 @@ def _definition(code: CodeType, name: str, is_class: bool) -> tuple[str, int]:
     for node in ast.parse("".join(lines)).body:
         match node:
             case ast.FunctionDef(name=defined) if not is_class and code.co_qualname == defined:
-                first = min(n.lineno for n in (node, *node.decorator_list))
+                first = min([node.lineno, *(n.lineno for n in node.decorator_list)])
             case ast.ClassDef(name=defined) if is_class:
-                first = min(n.lineno for n in (node, *node.decorator_list))
+                first = min([node.lineno, *(n.lineno for n in node.decorator_list)])
             case ast.Assign([ast.Name(defined)], ast.Lambda()):
                 first = node.lineno
             case _:

@@ -4,7 +4,7 @@ import re
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Sequence, Sized
 from dataclasses import dataclass, field, replace
-from itertools import zip_longest
+from itertools import islice, zip_longest
 
 import numpy as np
 
@@ -16,13 +16,14 @@ from autograder.checks.explain.bench import MOST_STEPS, Bench, Code, Run
 from autograder.checks.explain.definition import Definition
 from autograder.checks.explain.edits import PLAUSIBLE, Context, Edit
 from autograder.checks.explain.expression_edits import expression_edits, repeated_edits
-from autograder.checks.explain.statement_edits import statement_edits
+from autograder.checks.explain.statement_edits import CHANGED_INPUT, statement_edits
 from autograder.checks.transformers import shown_part
 
 _SHARE_FOR_ONE_EDIT = 0.85
 _STEPS_FOR_RIVALS, _STEPS_TO_CONFIRM = 150_000, 300_000
 _FEWEST_TO_CONFIRM = 7
-_STEPS_TO_MAKE_AN_EDIT = 40
+_STEPS_TO_MAKE_AN_EDIT = 25
+_MOST_EDITS, _LONGEST = 15_000, 6000
 _MOST_RIVALS = 3
 _MOST_FIRST_STEPS = 3
 
@@ -79,15 +80,18 @@ class Search:
             for name, passed in self.bench.probe(other, code)[1].items():
                 reached = definitions[name].reached if name in definitions else ()
                 suspects |= {(name, line) for line in reached if line not in passed.reached}
-        edits = [
+        made = (
             edit
             for name, definition in definitions.items()
-            if name in self.editable
+            if name in self.editable and len(definition.source) <= _LONGEST
             for make in (statement_edits, expression_edits, repeated_edits)
             for edit in make(definition, context)
-        ]
+        )
+        edits = list(islice(made, _MOST_EDITS))
         self.bench.spent += _STEPS_TO_MAKE_AN_EDIT * len(edits)
         distinct: dict[str, Edit] = {}
+        if "changed" in signs:
+            suspects |= {(e.definition.name, e.line) for e in edits if e.cause == CHANGED_INPUT}
         for edit in sorted(edits, key=lambda edit: _order(edit, suspects)):
             distinct.setdefault(edit.source, edit)
         return list(distinct.values())
@@ -124,7 +128,7 @@ class Search:
             is_enough = place >= _FEWEST_TO_CONFIRM
             if is_enough and bench.spent > until:
                 return place + 1
-            if not bench.passes(case, code, quick=True):
+            if not bench.passes(case, code):
                 if is_enough and bench.overran:
                     return place + 1
                 others.insert(0, others.pop(place))  # It may well refute the next edit too.
@@ -146,9 +150,10 @@ class Search:
             if not helps and gave_nothing and not edit.rank:
                 helps = bench.run(self.failing[0], code, steps).outcome.value is not None
             if helps and all(bench.passes(case, code, quick=True) for case in self.passing):
-                left = [c for c in self.failing if not bench.passes(c, code) and not bench.overran]
-                if left:
-                    yield Mend((edit,), code, left)
+                # A case that was cut short is not mended, and is no proof of a second slip.
+                left = [(c, bench.overran) for c in self.failing if not bench.passes(c, code)]
+                if not all(overran for _, overran in left):
+                    yield Mend((edit,), code, [case for case, _ in left])
 
     def _second(self, first: Mend) -> Mend | None:
         if self.bench.spent > self.until:
@@ -220,7 +225,8 @@ def _signs(check: Check, case: Case, outcome: Outcome) -> Iterator[str]:
         yield "gaps"
     if any(list(table.index) != list(range(len(table))) for table in tables):
         yield "labels"
-    if outcome.changed_inputs or check.asks_for_a_class:
+    report = outcome.value if check.asks_for_a_class and isinstance(outcome.value, dict) else {}
+    if outcome.changed_inputs or report.get("changed_by"):
         yield "changed"
     if outcome.kind == "returned" and got is None:
         yield "none"

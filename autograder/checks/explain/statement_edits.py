@@ -29,6 +29,7 @@ RETURN_IN_LOOP = (
     "This `return` is inside the loop, so it ends the function before the loop is done."
 )
 CHANGED_IN_LOOP = "`{}` is changed while this loop goes over it, so the loop loses its place."
+CHANGED_INPUT = "A changed input"
 _CAUSES = {PRINTED: "`print` for `return`", RETURN_IN_LOOP: "`return` inside a loop"}
 _WORD = re.compile(r"(?<![\w.])\w+")
 _LOOPS = (ast.For, ast.While)
@@ -79,10 +80,24 @@ def _prepared_arguments(
         for hint, new in steps_for(variables(definition, first)[name], name, context):
             rank = PLAUSIBLE + unlikeliness(hint, context)
             is_copy = new.endswith(".copy()")
+            rank = LIKELY if is_copy and "changed" in context.signs else rank
             hint = "`{}` is the caller's own data, and is changed." if is_copy else hint
             text = f"{name} = {new}\n{_indent(definition, first)}{definition.text(first)}"
             source = definition.with_text(first, text)
-            yield Edit(definition, source, line, hint.replace("{}", name), rank, "")
+            at = (_first_write(function, name) or line) if is_copy else line
+            cause = CHANGED_INPUT if is_copy else ""
+            yield Edit(definition, source, at, hint.replace("{}", name), rank, cause)
+
+
+def _first_write(function: ast.FunctionDef, name: str) -> int:
+    """The first line that assigns to a part of this variable, or 0."""
+    parts = (n for n in ast.walk(function) if isinstance(n, ast.Subscript))
+    writes = (n for n in parts if isinstance(n.ctx, ast.Store) and name in names_in(n.value))
+    return min((node.lineno for node in writes), default=0)
+
+
+def _with_names(text: str, names: dict[str, str]) -> str:
+    return _WORD.sub(lambda word: names.get(word[0], word[0]), text)
 
 
 def _indent(definition: Definition, node: ast.stmt) -> str:
@@ -137,14 +152,14 @@ class _Changes:
                     yield (
                         PLAUSIBLE,
                         hint,
-                        _WORD.sub(lambda m, p=pair: p.get(m[0], m[0]), self._text),
+                        _with_names(self._text, pair),
                     )
                 if names.count(name) > 1:
                     hint = f"Look at whether `{name}` is the variable that you mean on this line."
                     yield (
                         POSSIBLE,
                         hint,
-                        _WORD.sub(lambda m, a=name, b=other: b if m[0] == a else m[0], self._text),
+                        _with_names(self._text, {name: other}),
                     )
 
     def _moves(self) -> Iterator[Change]:
@@ -217,7 +232,7 @@ class _Changes:
         for pick in picks if self._loop else ():
             yield PLAUSIBLE, hint, f"{target} = {pick}({target}, {value})"
         match node.targets[0]:
-            case ast.Subscript(ast.Subscript(table, a), b) if self._is_a_table(table):
+            case ast.Subscript(ast.Subscript(table, a), b) if self._has_a_table():
                 hint = (
                     "This assigns to a copy: two pairs of brackets in a row never change a table."
                 )
@@ -226,15 +241,15 @@ class _Changes:
                     yield LIKELY, hint, f"{whole}.loc[{rows}, {column}] = {value}"
             case ast.Subscript(ast.Name(name), key) if self._loop:
                 hint = f"This replaces what `{name}` already holds for that key."
-                form = "{0}[{1}] = {0}.get({1}, 0) + {2}", "{0}.setdefault({1}, {2})"
+                forms = "{0}[{1}] = {0}.get({1}, 0) + {2}", "{0}.setdefault({1}, {2})"
                 yield from (
-                    (PLAUSIBLE, hint, f.format(name, ast.unparse(key), value)) for f in form
+                    (PLAUSIBLE, hint, f.format(name, ast.unparse(key), value)) for f in forms
                 )
             case ast.Name(name) if name in unused(self._definition, node):
                 yield LIKELY, f"`{name}` is set here, and never used.", f"self.{name} = {value}"
 
-    def _is_a_table(self, node: ast.expr) -> bool:
-        return "frame" in variables(self._definition, node).values()
+    def _has_a_table(self) -> bool:
+        return "frame" in variables(self._definition, self._node).values()
 
     def _augassign(self, node: ast.AugAssign) -> Iterator[Change]:
         target, value = ast.unparse(node.target), ast.unparse(node.value)

@@ -101,11 +101,11 @@ def _table_of(build: Any, settings: dict[str, Any], X: Any, y: Any, X_new: Any) 
 @contextmanager
 def _same_random_numbers() -> Iterator[None]:
     """The notebook's own random numbers go on afterwards from where they were."""
-    python, numpy = random.getstate(), np.random.get_bit_generator()
+    python, numpy = random.getstate(), np.random.get_state()  # noqa: NPY002
     random.seed(0)
-    np.random.set_bit_generator(np.random.PCG64(0))
+    np.random.seed(0)  # noqa: NPY002
     try:
         yield
     finally:
         random.setstate(python)
-        np.random.set_bit_generator(numpy)
+        np.random.set_state(numpy)  # noqa: NPY002
