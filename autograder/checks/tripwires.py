@@ -14,6 +14,9 @@ from collections.abc import Callable, Iterator, Sequence
 from types import CodeType, FrameType, FunctionType
 from typing import Any
 
+_MOST_WIRES = 4000
+"""Laying more, as in all of SciPy, costs more than tracing an exercise's calls."""
+
 
 def prefixes_of(modules: Sequence[str]) -> tuple[str, ...]:
     return tuple(f"{module}." for module in modules)
@@ -28,6 +31,7 @@ class Tripwires:
         self._frozen: dict[str, list[FunctionType]] = {}
         self._wires: dict[FunctionType, tuple[CodeType, CodeType]] = {}
         self._laid: list[FunctionType] = []
+        self._too_large: set[tuple[str, ...]] = set()
         self._bystanders: set[int | None] = set()
 
     def freeze(self) -> None:
@@ -40,9 +44,12 @@ class Tripwires:
         if (prefixes := prefixes_of(modules)) == self.laid_for:
             return
         self.lift()
-        if not prefixes:
+        if not prefixes or prefixes in self._too_large:
             return
         self._laid = list(dict.fromkeys(self._functions_in(prefixes)))
+        if len(self._laid) > _MOST_WIRES:
+            self._too_large.add(prefixes)
+            return
         for function in self._laid:
             if function not in self._wires or self._wires[function][0] is not function.__code__:
                 self._wires[function] = function.__code__, self._wire_for(function)

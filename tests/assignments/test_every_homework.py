@@ -12,8 +12,10 @@ from autograder.checks import Choice, Exercise, Model
 from autograder.checks.cases import draw_check
 from autograder.checks.closing.fresh_start import run_from_a_fresh_start
 from autograder.checks.closing.saved_file import SavedFile
+from autograder.checks.codec import snapshot
 from autograder.checks.compare import difference
 from autograder.checks.transformers import result_of
+from autograder.grading.declared_tests import DeclaredTests
 from autograder.homework.declarations import load_exercises
 from tests.support.courses import ROOT
 
@@ -79,7 +81,10 @@ def test_the_closing_cell_finds_the_saved_solution_right(graders, name, tmp_path
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("name", "exercise"), EXERCISES)
-def test_each_mistake_costs_only_its_own_exercise(graders, name, exercise):
+def test_each_mistake_costs_only_its_own_exercise(graders, name, exercise, monkeypatch):
+    # With no relief for a shared helper, which could only hide a second loss, and no explaining.
+    monkeypatch.setattr(DeclaredTests, "_examine_failures", lambda *_: None)
+    monkeypatch.setattr(DeclaredTests, "_examples", lambda *_: ())
     for mistake in exercise.mistakes:
         failed = graders(name).failures(**{exercise.name: answer_to(exercise, mistake.function)})
         assert list(failed) == [exercise.name], mistake.name
@@ -93,6 +98,8 @@ def test_no_secret_draws_an_input_on_which_right_answers_disagree(name, exercise
     for secret in range(100):
         check = draw_check(exercise, f"secret {secret}", with_mistakes=False)
         for case in (case for g in check.groups if g.title not in refusals for case in g.cases):
+        for case in (case for group in check.groups for case in group.cases):
+            arguments = snapshot(case.arguments)
             for other in exercise.other_solutions:
-                got = result_of(other, case.arguments)
+                got = result_of(other, arguments)
                 assert difference(exercise.compare, case.expected, got) is None

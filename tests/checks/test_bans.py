@@ -123,3 +123,9 @@ def test_the_module_works_between_calls_and_is_whole_afterwards(call):
 @pytest.mark.parametrize("call", ["tripwires"], indirect=True)
 def test_with_tripwires_nothing_is_traced(call):
     assert call("__import__('sys').gettrace() is None").value is True
+
+
+def test_a_module_too_large_for_tripwires_is_still_watched(call, monkeypatch):
+    monkeypatch.setattr("autograder.checks.tripwires._MOST_WIRES", 2)
+    monkeypatch.setattr(tripwires, "_too_large", set())
+    assert call("twice(x)").kind == "banned" and not tripwires.laid_for
