@@ -1,6 +1,5 @@
 """Time our own homework, with answers as students write them, against the limit."""
 
-import csv
 import shutil
 import sys
 from collections.abc import Iterable
@@ -10,6 +9,9 @@ from pathlib import Path
 from autograder.authoring.samples import Answers
 from autograder.grading.assignment import Assignment
 from autograder.sandbox.cores import usable_cores
+from autograder.store.course import Course
+from autograder.store.homework import Homework
+from autograder.store.records import read_record
 from benchmarks.choices import Choices
 from benchmarks.limit import bare_seconds
 from benchmarks.plain_class import WRONG_SHARE
@@ -58,7 +60,8 @@ def _graded(
     rows["One late submission"] = late = grade([right])
     rows["Nothing new"], rows["course status"] = grade([]), folder.course("status")
     more = grade([right] * (choices.further + 1))
-    _require_one_score(folder, name)
+    if not folder.checkout:
+        _require_full_marks(folder, name)
     cpu = (more.cpu - late.cpu) / choices.further
     seconds = (more.seconds - late.seconds) / choices.further
     rows["Each further right submission"] = f"{seconds:.2f} s (CPU {cpu:.2f})"
@@ -75,7 +78,8 @@ def _without_explanations(folder: Folder, name: str) -> Timing:
     return Folder(copy).time(sys.executable, "-c", _WITHOUT_EXPLANATIONS, "grade", name)
 
 
-def _require_one_score(folder: Folder, name: str) -> None:
-    with open(folder.root / "reports" / name / "grades.csv", encoding="utf-8-sig") as file:
-        if len({row["score"] for row in csv.DictReader(file)}) > 1:
-            raise SystemExit(f"The same answers to {name} were given different scores.")
+def _require_full_marks(folder: Folder, name: str) -> None:
+    homework = Homework(Course.open(folder.root, shared=False), name)
+    for student in homework.students_who_submitted():
+        if not (record := read_record(homework, student)) or record.failures:
+            raise SystemExit(f"Right answers to {name} lost marks: {record and record.failures}")

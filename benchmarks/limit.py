@@ -16,6 +16,7 @@ from IPython.core.inputtransformer2 import TransformerManager
 
 from autograder.authoring.samples import Answers
 from autograder.checks import codec, transformers
+from autograder.checks.raising import error_names
 from autograder.grading.assignment import Assignment
 from autograder.homework.generated_cells import CLOSING_ID, LOADER_ID
 
@@ -47,14 +48,16 @@ def _run(assignment: Assignment, answers: Answers) -> float:
             for check in (declared.visible, declared.hidden)
             for group in check.groups
             for case in group.cases
+            if not error_names(case.expected)
         ]
         for name, declared in assignment.declared.items()
+        if not declared.visible.reads
     }
     names: dict[str, Any] = {"__name__": "__main__", "display": repr}
     started = time.process_time()
     for cell in assignment.code_cells:
         if cell.exercise:
-            for arguments in inputs[cell.exercise]:
+            for arguments in inputs.get(cell.exercise, ()):
                 if inspect.isclass(answer := names[cell.exercise]):
                     transformers.put_to_work(answer, *arguments)
                 else:

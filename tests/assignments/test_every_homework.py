@@ -98,7 +98,6 @@ def test_no_secret_draws_an_input_on_which_right_answers_disagree(name, exercise
     for secret in range(100):
         check = draw_check(exercise, f"secret {secret}", with_mistakes=False)
         for case in (case for g in check.groups if g.title not in refusals for case in g.cases):
-        for case in (case for group in check.groups for case in group.cases):
             arguments = snapshot(case.arguments)
             for other in exercise.other_solutions:
                 got = result_of(other, arguments)
