@@ -204,7 +204,7 @@ def test_rank_speeches_is_scikit_learns_sublinear_tfidf():
     terms = theirs.get_feature_names_out().tolist()
     counts = CountVectorizer(token_pattern="[a-z]{2,}").fit_transform(documents).toarray()
     ranked = EXERCISES["rank_speeches"].reference(query, counts, terms)
-    assert ranked.tolist() == np.argsort(-scores).tolist()
+    assert list(ranked) == np.argsort(-scores).tolist()
 
 
 def test_passage_scores_are_scikit_learns_cosines():

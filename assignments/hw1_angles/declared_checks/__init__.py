@@ -1,23 +1,5 @@
-"""The exercises of hw1_angles, in the notebook's order. This package is never released."""
+"""The exercises of hw1_angles. This package is never released."""
 
-from .documents import BAG_OF_WORDS, COSINE_SIMILARITY, IDF
-from .feedback import REFINE_QUERY
-from .passages import PASSAGE_SCORES
-from .paths import TURNING_ANGLES
-from .ranking import RANK_SPEECHES
-from .vectors import ANGLE, DISTANCE, NORM
+from autograder.checks import every_exercise
 
-# angle comes before cosine_similarity and does not build on it. If it did, the reference
-# cosine would stand in and do the clipping for an answer that forgot to.
-EXERCISES = [
-    NORM,
-    DISTANCE,
-    ANGLE,
-    TURNING_ANGLES,
-    BAG_OF_WORDS,
-    IDF,
-    COSINE_SIMILARITY,
-    RANK_SPEECHES,
-    PASSAGE_SCORES,
-    REFINE_QUERY,
-]
+every_exercise(banned=["sklearn", "scipy.spatial"], lesson="02_cosine_similarity")

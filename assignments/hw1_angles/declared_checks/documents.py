@@ -1,30 +1,36 @@
-"""bag_of_words, idf and cosine_similarity."""
+"""Speeches as vectors of counts."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
-from autograder.checks import EdgeCase, Exercise, Numbers
+from autograder.checks import Exercise, Numbers, Rows, draw
 from course_lib.arrays import FloatArray
-from course_lib.geometry import cosine_similarity
 from course_lib.text import bag_of_words, idf
 
-from .inputs import (
-    BANNED,
-    TO_A_MILLIONTH,
-    Pair,
-    count_table,
-    parallel_pair,
-    slanted_pair,
-    some_words,
-)
-from .vectors import ANGLE
+from .vectors import COSINE, NORM, TO_A_MILLIONTH
 
-DocumentAndTerms = tuple[str, list[str]]
+Arguments = tuple[Any, ...]
+# Several hold another, so that counting substrings goes wrong.
+WORDS = "war tax gold peace law toward taxes we oil soil union of bank lawful trade navy"
 
 
-def prose(rng: Generator, size: int) -> DocumentAndTerms:
+def some_words(rng: Generator, count: int, among: int, *, repeats: bool = True) -> list[str]:
+    return rng.choice(WORDS.split()[:among], count, replace=repeats).tolist()
+
+
+@draw.retrying
+def count_table(rng: Generator, rows: int, columns: int) -> FloatArray:
+    """Terms range from rare to common, and every row and every column has a count."""
+    present = rng.random((rows, columns)) < rng.uniform(0.2, 0.9, columns)
+    table = present * rng.choice([1.0, 1.0, 2.0, 3.0, 6.0, 20.0], (rows, columns))
+    draw.assume(table.any(axis=0).all() and table.any(axis=1).all())
+    return table
+
+
+def prose(rng: Generator, size: int) -> Arguments:
     """Words in any case, with punctuation after some. Not every word is a term."""
     words = some_words(rng, 2 + 2 * size, among=4 + size)
     cases = rng.choice(3, len(words), p=[0.6, 0.3, 0.1])
@@ -34,65 +40,34 @@ def prose(rng: Generator, size: int) -> DocumentAndTerms:
     return document.strip(), some_words(rng, 2 + size // 2, among=4 + size, repeats=False)
 
 
-def joined_words(rng: Generator, size: int) -> DocumentAndTerms:
-    a, b, c = terms = some_words(rng, 3, among=8, repeats=False)
-    pieces = [f"{a}-{b}", f"{c}'s", f"{b}{rng.integers(1790, 2027)}", f"{a}--{c}"]
-    return " ".join(pieces[: size + 1]), terms
+BAG_OF_WORDS = Exercise(bag_of_words, prose, Numbers(), points=2)
+BAG_OF_WORDS.feedback("""
+    hint: `re.findall("[a-z]{2,}", document.lower())` lists the tokens.
+    hint: A `Counter` of the tokens gives 0 for anything that it has not seen.
+    counts_substrings: bag[term] => document.lower().count(term)
+        This also counts a term inside a longer word. Cut out the tokens first.
+    splits_at_spaces: re.findall("[a-z]{2,}", document.lower()) => document.lower().split()
+        You miss words that have punctuation attached. `split` leaves it on.
+    keeps_capitals: document.lower() => document
+        You miss words with capitals. Put the text in lower case first.
+    sorts_the_terms: in terms => in sorted(terms)
+        The counts are in alphabetical order. Keep the order of `terms`.
+    deletes_punctuation: document.lower() => re.sub("[^a-z \\n]", "", document.lower())
+        Deleting punctuation glues words together. Anything that is not a letter ends a token.
+""")
 
 
-def no_terms(rng: Generator, size: int) -> DocumentAndTerms:
+@BAG_OF_WORDS.edge_case("a document with none of the terms")
+def no_terms(rng: Generator, size: int) -> Arguments:
     document = {1: "", 2: "1862!"}.get(size, "Liberty and justice")
     return document, some_words(rng, size + 1, among=8, repeats=False)
 
 
-BAG_OF_WORDS = Exercise(
-    bag_of_words,
-    prose,
-    Numbers(),
-    points=2,
-    edge_cases=[
-        EdgeCase("a document with none of the terms", no_terms),
-        EdgeCase("hyphens, apostrophes and digits", joined_words, points=0.5),
-    ],
-    banned=BANNED,
-    hints=[
-        '`re.findall("[a-z]{2,}", document.lower())` lists the tokens.',
-        "A `Counter` of the tokens gives 0 for anything that it has not seen.",
-    ],
-    lesson="02_cosine_similarity",
-)
-
-
-@BAG_OF_WORDS.mistake("This also counts a term inside a longer word. Cut out the tokens first.")
-def counts_substrings(document: str, terms: list[str]) -> Any:
-    return [document.lower().count(term) for term in terms]
-
-
-@BAG_OF_WORDS.mistake("You miss words that have punctuation attached. `split` leaves it on.")
-def splits_at_spaces(document: str, terms: list[str]) -> Any:
-    return [document.lower().split().count(term) for term in terms]
-
-
-@BAG_OF_WORDS.mistake("You miss words with capitals. Put the text in lower case first.")
-def keeps_capitals(document: str, terms: list[str]) -> Any:
-    import re
-
-    return [re.findall("[a-z]{2,}", document).count(term) for term in terms]
-
-
-@BAG_OF_WORDS.mistake("The counts are in alphabetical order. Keep the order of `terms`.")
-def sorts_the_terms(document: str, terms: list[str]) -> Any:
-    import re
-
-    return [re.findall("[a-z]{2,}", document.lower()).count(term) for term in sorted(terms)]
-
-
-@BAG_OF_WORDS.mistake(
-    "Deleting punctuation glues words together. Anything that is not a letter ends a token."
-)
-def deletes_punctuation(document: str, terms: list[str]) -> Any:
-    kept = "".join(c for c in document.lower() if c.isalpha() or c.isspace())
-    return [kept.split().count(term) for term in terms]
+@BAG_OF_WORDS.edge_case("hyphens, apostrophes and digits", points=0.5)
+def joined_words(rng: Generator, size: int) -> Arguments:
+    a, b, c = terms = some_words(rng, 3, among=8, repeats=False)
+    pieces = [f"{a}-{b}", f"{c}'s", f"{b}{rng.integers(1790, 2027)}", f"{a}--{c}"]
+    return " ".join(pieces[: size + 1]), terms
 
 
 @BAG_OF_WORDS.also_right
@@ -101,48 +76,25 @@ def with_no_regular_expression(speech: str, words: list[str]) -> Any:
     return tuple(sum(token == word for token in tokens) for word in words)
 
 
-def table(rng: Generator, size: int) -> tuple[FloatArray]:
-    return (count_table(rng, 2 + size, 2 + size // 2),)
+IDF = Exercise(idf, lambda rng, size: count_table(rng, 2 + size, 2 + size // 2), Numbers(), 2)
+IDF.feedback("""
+    hint: `counts > 0` marks where a document has a term. Adding up its columns gives df.
+    hint: `np.log` is the natural logarithm, and works on a whole array.
+    total_counts: counts > 0 => counts
+        This uses each term's total count. df counts the documents that have it.
+    textbook_idf: np.log((1 + len(counts)) / (1 + df)) + 1 => np.log(len(counts) / df)
+        This is ln(n / df), another book's idf. Ours adds 1 in three places.
+    no_final_one: df)) + 1 => df))
+        Every weight is 1 too small. Add 1 after taking the logarithm.
+    counts_the_columns: len(counts) => counts.shape[1]
+        This takes the number of terms for n. The documents are the rows.
+""")
 
 
-def with_unused_term(rng: Generator, size: int) -> tuple[FloatArray]:
-    (counts,) = table(rng, size)
-    return (np.insert(counts, rng.integers(counts.shape[1] + 1), 0, axis=1),)
-
-
-IDF = Exercise(
-    idf,
-    table,
-    Numbers(),
-    points=2,
-    edge_cases=[EdgeCase("a term that is in no document", with_unused_term)],
-    banned=BANNED,
-    hints=[
-        "`counts > 0` marks where a document has a term. Adding up its columns gives df.",
-        "`np.log` is the natural logarithm, and works on a whole array.",
-    ],
-    lesson="02_cosine_similarity",
-)
-
-
-@IDF.mistake("This uses each term's total count. df counts the documents that have it.")
-def total_counts(counts: FloatArray) -> Any:
-    return np.log((1 + len(counts)) / (1 + counts.sum(axis=0))) + 1
-
-
-@IDF.mistake("This is ln(n / df), another book's idf. Ours adds 1 in three places.")
-def textbook_idf(counts: FloatArray) -> Any:
-    return np.log(len(counts) / (counts > 0).sum(axis=0))
-
-
-@IDF.mistake("Every weight is 1 too small. Add 1 after taking the logarithm.")
-def no_final_one(counts: FloatArray) -> Any:
-    return np.log((1 + len(counts)) / (1 + (counts > 0).sum(axis=0)))
-
-
-@IDF.mistake("This takes the number of terms for n. The documents are the rows.")
-def counts_the_columns(counts: FloatArray) -> Any:
-    return np.log((1 + counts.shape[1]) / (1 + (counts > 0).sum(axis=0))) + 1
+@IDF.edge_case("a term that is in no document")
+def with_unused_term(rng: Generator, size: int) -> FloatArray:
+    (counts,) = IDF.inputs(rng, size)
+    return np.insert(counts, rng.integers(counts.shape[1] + 1), 0, axis=1)
 
 
 @IDF.also_right
@@ -151,56 +103,169 @@ def idf_by_loops(rows: FloatArray) -> Any:
     return [1 + np.log1p(len(rows)) - np.log1p(df) for df in holders]
 
 
-def tiny_pair(rng: Generator, size: int) -> Pair:
-    u, v = slanted_pair(rng, size)
-    return u / 1e9, v / 1e9
+def damped(counts: FloatArray) -> FloatArray:
+    return np.where(counts > 0, 1 + np.log(np.maximum(counts, 1)), 0)
 
 
-def no_shared_term(rng: Generator, size: int) -> Pair:
-    counts, is_first = rng.integers(1, 9, size + 1).astype(float), rng.permutation(size + 1) % 2
-    return counts * is_first, counts * (1 - is_first)
+def search(rng: Generator, size: int, all_match: bool = True) -> Arguments:
+    """The query may repeat a term, and from size 3 it has a word that is no term."""
+    terms = some_words(rng, 3 + size // 2, among=12, repeats=False)
+    words = [*rng.choice(terms, 2 + size // 8, replace=False).tolist(), "liberty"]
+    words = [words[0]] * int(rng.integers(1, 4)) + words[: None if size > 2 else -1]
+    query, counts = " ".join(rng.permutation(words)), count_table(rng, 3 + size, len(terms))
+    bag = bag_of_words(query, terms)
+    for row in np.flatnonzero(counts @ bag == 0) if all_match else ():
+        counts[row, rng.choice(np.flatnonzero(bag))] = 1
+    q, X, w = damped(bag), damped(counts), idf(counts)
+    unsmoothed = np.log(len(counts) / (counts > 0).sum(axis=0)) + 1
+    # A ranking hides small errors in the scores, so each size is drawn to show up one of these.
+    faults = [(bag * w, counts * w), (q, X), (q, X * w), (bag * w, X * w), ((bag > 0) * w, X * w)]
+    faults += [(np.log1p(bag) * w, np.log1p(counts) * w), (damped(bag * w), damped(counts * w))]
+    faults += [(q * unsmoothed, X * unsmoothed), (np.floor(q) * w, X * w)]
+    right, wrong = cosines(q * w, X * w), cosines(*faults[(size - 1) % len(faults)])
+    shows_it = draw.apart(wrong) and (right.argsort() != wrong.argsort()).any()
+    draw.assume(draw.apart(right[right > 0]) and (shows_it if all_match else not right.all()))
+    return query, counts, terms
 
 
-COSINE_SIMILARITY = Exercise(
-    cosine_similarity,
-    slanted_pair,
-    TO_A_MILLIONTH,
-    points=2,
-    edge_cases=[
-        EdgeCase("orthogonal vectors", no_shared_term),
-        EdgeCase("parallel vectors", parallel_pair),
-        EdgeCase("very short vectors", tiny_pair, points=0.5),
-    ],
-    banned=BANNED,
-    builds_on=[ANGLE],
-    hints=["Divide `u @ v` by the product of the two lengths. Mind the brackets."],
-    lesson="02_cosine_similarity",
-)
+def cosines(q: FloatArray, X: FloatArray) -> FloatArray:
+    return X @ q / np.linalg.norm(X, axis=1) / np.linalg.norm(q)
 
 
-@COSINE_SIMILARITY.mistake("This multiplies by the second length. Are brackets missing?")
-def no_brackets(u: FloatArray, v: FloatArray) -> Any:
-    return u @ v / np.linalg.norm(u) * np.linalg.norm(v)
+RANK = Exercise("rank_speeches", search, Rows(), points=4, builds_on=[BAG_OF_WORDS, IDF, COSINE])
+RANK.edge_case("speeches that share no term with the query", partial(search, all_match=False), 1)
+RANK.feedback("""
+    hint: Write a helper that damps one vector of counts and multiplies it by the idf. Use it for
+        the query and for each speech.
+    hint: ln 0 does not exist, so take the logarithm only of the counts above 0.
+    hint: `np.argsort(-scores)` puts the highest score first. Then drop the rows that score 0.
+    does_not_damp: 1 + np.log(count) => count
+        This ranks by plain tf-idf. Damp the counts first.
+    no_idf: np.asarray(idf(counts)) => np.ones(len(terms))
+        This ranking gives every term the same weight. Multiply by the idf.
+    unweighted_query: terms)) => terms)) / weights
+        The query needs the speeches' idf too.
+    undamped_query: weigh(bag_of_words(query, terms)) => weights * bag_of_words(query, terms)
+        The query's counts need damping too.
+    truncated_query: terms)) => terms)) // weights * weights
+        The query's damped counts lost their decimals. Did you store them in an array of integers?
+    one_inside_the_log: 1 + np.log(count) => np.log(1 + count)
+        This damps with ln(1 + c). Ours is 1 + ln c, for counts above 0.
+    worst_first: reverse=True => reverse=False
+        The worst match is first. `np.argsort` starts with the smallest.
+    lists_every_speech: if row @ q > 0 =>
+        Leave out the speeches that share no term with the query.
+""")
 
 
-@COSINE_SIMILARITY.mistake("This is the cosine distance, 1 − cos θ. Return the cosine itself.")
-def cosine_distance(u: FloatArray, v: FloatArray) -> Any:
-    return 1 - u @ v / np.linalg.norm(u) / np.linalg.norm(v)
+@RANK.also_right
+def by_smallest_angle(words: str, table: FloatArray, vocabulary: list[str]) -> Any:
+    def weigh(row: Any) -> FloatArray:
+        entries = np.array([1 + np.log(c) if c else 0 for c in row]) * idf(table)
+        return entries / np.sqrt(entries @ entries)
+
+    q = weigh([words.split().count(term) for term in vocabulary])
+    matching = [i for i, row in enumerate(table) if (row * q).any()]
+    return sorted(matching, key=lambda i: np.linalg.norm(weigh(table[i]) - q))
 
 
-@COSINE_SIMILARITY.mistake("This divides by the squared lengths. Is a square root missing?")
-def squared_lengths(u: FloatArray, v: FloatArray) -> Any:
-    return u @ v / (u @ u) / (v @ v)
+@draw.retrying
+def scan(rng: Generator, size: int) -> Arguments:
+    """The last passage ends with the speech for odd sizes, and leaves tokens over for even."""
+    width, among = 3 + size // 2, 4 + size // 2
+    stride = int(rng.integers(2, width + 1)) if size != 5 else 1
+    left_over = 0 if size % 2 else int(rng.integers(1, stride))
+    query = some_words(rng, 2 + size // 4, among)
+    tokens = some_words(rng, width + stride * (1 + size // 3) + left_over, among)
+    draw.assume(set(query) <= set(tokens) and len(set(query)) > 1)
+    return query + query[: size % 3], tokens, width, stride
 
 
-@COSINE_SIMILARITY.mistake(
-    "Did you add a small number to the divisor, or treat a short vector as zero? "
-    "Neither vector is zero here, so divide by the lengths as they are."
-)
-def pads_the_divisor(u: FloatArray, v: FloatArray) -> Any:
-    return u @ v / (np.linalg.norm(u) * np.linalg.norm(v) + 1e-11)
+PASSAGES = Exercise("passage_scores", scan, TO_A_MILLIONTH, 4, builds_on=[BAG_OF_WORDS, COSINE])
+PASSAGES.feedback("""
+    hint: A passage is `tokens[start : start + width]`. What is the last `start` that fits?
+    hint: For one passage, `sorted(set(query + passage))` will do as the terms. Count each of them
+        in both lists, and call `cosine_similarity`.
+    only_the_querys_terms: query + passage => query
+    and: cosine_similarity(u, v) => cosine_similarity(u, v) if v.any() else 0
+        You count only the query's words. The passage's other words add to its length too.
+    misses_the_last: width + 1 => width
+        You miss a passage that ends at the very last token. `range` stops before its end.
+    keeps_short_passages: len(tokens) - width + 1 => len(tokens)
+        Your last passages are too short. Each must have `width` tokens.
+    only_the_speechs_terms: query + passage => tokens
+        You drop the query's words that the speech lacks. Here they add to the query's length.
+""")
 
 
-@COSINE_SIMILARITY.also_right
-def from_the_chord(u: FloatArray, v: FloatArray) -> Any:
-    return 1 - np.sum((u / np.linalg.norm(u) - v / np.linalg.norm(v)) ** 2) / 2
+@PASSAGES.edge_case("a query word that is nowhere in the speech", points=0.5)
+def with_absent_word(rng: Generator, size: int) -> Arguments:
+    query, tokens, width, stride = scan(rng, size)
+    return [*query, "liberty"], tokens, width, stride
+
+
+@PASSAGES.edge_case("a speech shorter than one passage", points=0.5)
+def too_short(rng: Generator, size: int) -> Arguments:
+    query, tokens, _, stride = scan(rng, size)
+    return query, tokens, len(tokens) + size, stride
+
+
+@PASSAGES.also_right
+def by_counting_equal_pairs(asked: list[str], speech: list[str], size: int, step: int) -> Any:
+    def inner(first: list[str], second: list[str]) -> int:
+        return sum(a == b for a in first for b in second)
+
+    scores = []
+    while len(speech) >= size:
+        part, speech = speech[:size], speech[step:]
+        scores.append(inner(asked, part) / (inner(asked, asked) * inner(part, part)) ** 0.5)
+    return np.array(scores)
+
+
+@draw.retrying
+def judged(rng: Generator, size: int) -> Arguments:
+    """Some entry turns negative. One always stays positive, as ‖q̂ + liked‖ ≥ 1 > ‖disliked / 2‖."""
+    likes, dislikes = 1 + size // 3, 1 + size // 4
+    table = count_table(rng, likes + dislikes + 1 + size // 2, 3 + size // 2)
+    q, X, rows = table[0], table[1:], rng.permutation(len(table) - 1).tolist()
+    liked, disliked = rows[:likes], rows[likes : likes + dislikes]
+    is_kept = REFINE_QUERY.reference(q, X, liked, disliked) > 0
+    draw.assume(X[disliked][:, ~is_kept].any() and is_kept.sum() > 1 and q.sum() > 1)
+    return q, X, liked, disliked
+
+
+REFINE_QUERY = Exercise("refine_query", judged, Numbers(), points=4, builds_on=[NORM])
+REFINE_QUERY.feedback("""
+    hint: Scale `q` and each row of `X` to length 1 before anything else.
+    hint: `X[liked]` picks rows. The mean of no rows is NaN, so test for an empty list first.
+    hint: `np.maximum(v, 0)` replaces negative entries by 0. The last scaling comes after that.
+    raw_rows: X[i] / norm(X[i]) => X[i]
+        A long speech pulls too hard. Scale each row to length 1 before averaging.
+    raw_query: q / norm(q) => q
+        The query pulls too hard. Scale it to length 1 first.
+    sums_the_rows: np.mean => np.sum
+        This adds up the rows. Take their mean.
+    keeps_negatives: np.maximum(moved, 0) => moved
+        Your result has negative entries. Replace them by 0.
+    scales_too_early: np.maximum(moved, 0) => moved
+    and: moved / norm(moved) => np.maximum(moved / norm(moved), 0)
+        Your result is shorter than 1. Scale it after replacing the negatives.
+    averages_nothing: if rows: => if True:
+        The mean of no rows is NaN. An empty list should add nothing.
+""")
+
+
+@REFINE_QUERY.edge_case("an empty list of rows", points=1)
+def with_an_empty_list(rng: Generator, size: int) -> Arguments:
+    q, X, liked, disliked = judged(rng, size)
+    return q, X, liked if size in (1, 6) else [], disliked if size == 2 else []
+
+
+@REFINE_QUERY.also_right
+def row_by_row(query: FloatArray, table: FloatArray, good: list[int], bad: list[int]) -> Any:
+    query /= np.sqrt(query @ query)
+    for rows, pull in [(good, 1), (bad, -0.5)]:
+        for row in rows:
+            query += pull / len(rows) * table[row] / np.sqrt(table[row] @ table[row])
+    kept = [max(entry, 0) for entry in query]
+    return [entry / sum(each**2 for each in kept) ** 0.5 for entry in kept]
