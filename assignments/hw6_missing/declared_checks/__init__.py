@@ -1,20 +1,5 @@
-"""The exercises of hw6_missing, in the notebook's order. This package is never released."""
+"""The exercises of hw6_missing. This package is never released."""
 
-from .donors import HOT_DECK
-from .filling import BRIDGE_GAPS, FILL_BY_GROUP
-from .gower import GOWER_DISTANCES
-from .low_rank import COMPLETE_RANK_ONE, SOFT_IMPUTE_STEP
-from .medoids import BEST_SWAP
-from .neighbours import GAP_DISTANCES, KNN_IMPUTE
+from autograder.checks import every_exercise
 
-EXERCISES = [
-    GAP_DISTANCES,
-    KNN_IMPUTE,
-    SOFT_IMPUTE_STEP,
-    GOWER_DISTANCES,
-    FILL_BY_GROUP,
-    BRIDGE_GAPS,
-    COMPLETE_RANK_ONE,
-    HOT_DECK,
-    BEST_SWAP,
-]
+every_exercise(banned=["sklearn"], lesson="labs/06_missing_values", may_change_inputs=False)
