@@ -18,7 +18,7 @@ class Declared:
     exercise: Exercise
     visible: Check
     hidden: Check = field(repr=False)
-    _examples: dict[str, Check] = field(default_factory=dict, repr=False, compare=False)
+    _examples: dict[str, Check] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     def examples(self, title: str) -> Check:
         """Small cases of one group, drawn when a submission first needs them."""

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from autograder.checks.cases import draw_examples
 from autograder.checks.codec import fingerprint
 from autograder.files.layout import KEPT_CHECKS, SECRET_FILE
 from autograder.homework import kept_checks
@@ -71,3 +72,10 @@ def test_status_knows_the_same_homework_without_loading_its_exercises(course):
     fix_the_test(course)
     with pytest.raises(Outdated):
         outline_without_exercises(homework)
+
+
+def test_a_group_of_examples_is_drawn_once_and_as_with_the_others(small):
+    declared = load_assignment(Homework(Course.open(small.root), NAME)).declared["widest"]
+    examples, edge = declared.examples("a flat list"), draw_examples(declared.exercise).groups[1]
+    assert declared.examples("a flat list") is examples
+    assert repr(examples.groups) == repr([edge]) and examples.banned == declared.visible.banned
