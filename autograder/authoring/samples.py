@@ -2,9 +2,11 @@
 
 import ast
 import inspect
-from collections.abc import Mapping
+import sys
+from collections.abc import Iterator, Mapping
 from itertools import zip_longest
 from pathlib import Path
+from typing import Any
 
 import nbformat
 
@@ -20,6 +22,7 @@ from autograder.homework.sources import read_notebook
 Answers = dict[str, str]
 """The text of answer cells, by grade_id."""
 
+_NOT_LIBRARIES = (DECLARATIONS, "course_lib")
 _WRITTEN = "This sample stands in for a written answer, which a person marks."
 
 
@@ -53,7 +56,19 @@ def as_answer(function: Function, name: str) -> str:
         and (inspect.isfunction(helper) or inspect.isclass(helper))
         and helper.__module__.startswith(DECLARATIONS)
     ]
-    return "\n\n\n".join([*helpers, ast.unparse(definition)])
+    imports = "\n".join(_imports(sorted(used), names_beside(function)))
+    return "\n\n\n".join(filter(None, [imports, *helpers, ast.unparse(definition)]))
+
+
+def _imports(used: list[str], known: dict[str, Any]) -> Iterator[str]:
+    """For what it takes from libraries. A name from course_lib means the student's own answer."""
+    for name in used:
+        home = getattr(value := known.get(name), "__module__", None) or DECLARATIONS
+        if inspect.ismodule(value):
+            alias = "" if value.__name__ == name else f" as {name}"
+            yield f"import {value.__name__}{alias}"
+        elif hasattr(sys.modules.get(home), name) and not home.startswith(_NOT_LIBRARIES):
+            yield f"from {home} import {name}"
 
 
 def answer_to(exercise: Exercise | Question, solution: Function) -> str:

@@ -7,7 +7,7 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from autograder.authoring.samples import answer_to
+from autograder.authoring.samples import answer_to, as_answer
 from autograder.checks import Choice, Exercise, Model
 from autograder.checks.cases import draw_check
 from autograder.checks.closing.fresh_start import run_from_a_fresh_start
@@ -17,6 +17,7 @@ from autograder.checks.compare import difference
 from autograder.checks.transformers import result_of
 from autograder.grading.declared_tests import DeclaredTests
 from autograder.homework.declarations import load_exercises
+from autograder.homework.notebook_solutions import NotebookSolutions, code_cells
 from tests.support.courses import ROOT
 
 HOMEWORK = {
@@ -102,3 +103,16 @@ def test_no_secret_draws_an_input_on_which_right_answers_disagree(name, exercise
             for other in exercise.other_solutions:
                 got = result_of(other, arguments)
                 assert difference(exercise.compare, case.expected, got) is None
+
+
+@pytest.mark.slow
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize(("name", "exercise"), FUNCTIONS)
+def test_other_right_answers_pass_as_samples(name, exercise):
+    folder = ROOT / "assignments" / name
+    notebooks = NotebookSolutions(folder, code_cells(folder))
+    case = draw_check(exercise, sizes=(6,), with_mistakes=False).groups[0].cases[0]
+    for other in exercise.other_solutions:
+        sample = notebooks.define(exercise.name, as_answer(other, exercise.name))
+        got = result_of(sample, case.arguments)
+        assert difference(exercise.compare, case.expected, got) is None
