@@ -21,12 +21,15 @@ Assessment = tuple[list[Problem], str]
 
 def assess(check: Check, case: Case, outcome: Outcome) -> Assessment:
     problems, note = _assess(check, case, outcome)
-    if outcome.detail in check.banned:  # It works in the student's own Python, but not in grading.
-        note += (
-            f"\nThis notebook imports `{outcome.detail}`, which holds this homework's answers. "
-            "Grading runs without it, so an answer that uses it earns nothing."
-        )
-    return problems, note.strip()
+    if outcome.detail not in check.banned:
+        return problems, note
+    warning = (
+        f"This notebook imports `{outcome.detail}`, which holds this homework's answers. "
+        "Grading runs without it, so an answer that uses it earns nothing."
+    )
+    if outcome.kind == "undefined":  # That is the likely cause, so it comes first.
+        return [Problem("", f"{warning}\n{note}")], f"{warning}\n{note}"
+    return problems, f"{note}\n{warning}".strip()
 
 
 def _assess(check: Check, case: Case, outcome: Outcome) -> Assessment:
@@ -114,6 +117,8 @@ def _chosen(options: Options, right: list[str], got: Any, message: str | None) -
 
 
 def _scored(check: Check, compare: Predictions, case: Case, got: Any) -> Assessment:
+    if not compare.thresholds:
+        return [], ""
     score = compare.measure(case.expected, got)
     earned, rows = compare.earned(score), "training" if check.sealed else "held-out"
     result = f"On {len(case.expected)} {rows} rows its {compare.metric} is {compare.shown(score)}."

@@ -146,8 +146,7 @@ class VariableTests(VisibleTests[Session]):
         verdict = attempt.verdict()
         is_missing = _outcome(attempt).kind == "undefined"
         if is_missing and any(name in bound_names(s) for s in self._session.sources):
-            note = verdict.note.removeprefix(attempt.problems[0].message).strip()
-            return replace(verdict, attempted=True, problems=attempt.problems, note=note)
+            return replace(verdict, attempted=True, problems=attempt.problems, note="")
         return verdict
 
     def _sources_of(self, name: str) -> list[str]:

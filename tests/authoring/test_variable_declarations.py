@@ -12,6 +12,7 @@ from autograder.checks import Choice, Data, Model, Value, check, use_exercises
 from autograder.checks.calling import call_answer
 from autograder.checks.cases import draw_check
 from autograder.checks.compare import Mismatch
+from autograder.checks.exam import for_an_exam
 from autograder.checks.judge import judge
 from autograder.checks.kinds.marking import Options, Predictions
 from autograder.checks.packing import pack
@@ -118,6 +119,15 @@ def test_a_model_that_is_still_a_stub_is_not_attempted(declare):
 
     drawn = declare("q = len", MODEL).visible
     assert not judge(drawn, lambda call: call_answer({"q": q}, call, None), ()).verdict().attempted
+
+
+def test_in_an_exam_a_models_check_tells_no_score(declare):
+    drawn, names = declare("q = len", MODEL).visible, {"q": lambda rows: rows.x}
+    usual, exam = (
+        judge(asked, lambda call: call_answer(names, call, None), ()).verdict()
+        for asked in (drawn, for_an_exam(drawn))
+    )
+    assert "training rows" in usual.note and exam.sealed and not exam.note
 
 
 def test_only_the_statements_that_a_solution_rests_on_are_run(declare):

@@ -38,6 +38,8 @@ def sort_of(value: Any) -> str:
 
 def sealed(check: Check) -> Check:
     """The same check of a variable, holding nothing from which its answer could be learnt."""
+    if isinstance(check.compare, Predictions):  # With no thresholds, it tells no score.
+        return replace(check, compare=replace(check.compare, thresholds=[]))
     if check.sealed:
         return check
     form = Form(sort_of(check.groups[0].cases[0].expected))
