@@ -99,6 +99,70 @@ def airports() -> pd.DataFrame:
         return pd.read_csv(file, compression="gzip", encoding="utf-8")
 
 
+def cars() -> pd.DataFrame:
+    """205 models of car from a yearbook of 1985, on imports to the United States.
+
+    Nothing has been cleaned: some makes are misspelt, and some counts are words. Gaps are NaN.
+
+    The car:
+        make, bodyStyle, numOfDoors       who built it, and in what shape
+        driveWheels                       fwd, rwd or 4wd: front, rear or all four
+        wheelBase, length, width, height  inches
+        curbWeight                        pounds, with no one in it
+        cityMpg, highwayMpg               miles per US gallon
+        price                             US dollars
+
+    The engine:
+        fuelType, aspiration              gas (petrol) or diesel; std (standard) or turbo
+        engineLocation, numOfCylinders    front or rear; a number, as a word
+        engineType, fuelSystem            codes, such as ohc (overhead camshaft), 2bbl (two-barrel
+                                          carburettor) and mpfi (multi-point fuel injection)
+        engineSize, bore, stroke          cubic inches; a cylinder's width and travel, in inches
+        compressionRatio, horsepower      how far the air is squeezed; the greatest power
+        peakRpm                           revolutions a minute at that power
+
+    Insurance:
+        symboling                         risk for its price, from -2 (safe) to 3 (risky)
+        normalizedLosses                  yearly claims, relative to cars of its size (41 gaps)
+
+    >>> cars().shape
+    (205, 26)
+    """
+    with (files(__name__) / "cars.csv").open(encoding="utf-8") as file:
+        return pd.read_csv(file)
+
+
+def bird_strikes() -> pd.DataFrame:
+    """1,500 reports of aircraft hitting wildlife at 50 US airports, 1990 to 2002.
+
+    Nothing has been cleaned. Only strikes that someone reported are here, and no safe flights.
+
+    The flight:
+        Flight Date                  as text: "1990-02-06"
+        Airport Name, Origin State   where
+        Aircraft Airline Operator    an airline, or a word such as MILITARY
+        Aircraft Make Model          as reported, so one family has many names
+        Phase of flight              such as Take-off run, Climb or Approach
+        Time of day                  Dawn, Day, Dusk or Night
+        Speed IAS in knots           indicated airspeed (401 gaps, which are NaN)
+
+    The strike:
+        Wildlife Species             often a kind of "Unknown"
+        Wildlife Size                Small, Medium or Large
+        Effect Amount of damage      None, Minor, Medium, Substantial, or the unexplained code C.
+                                     "None" is a word here, and not a gap
+        Cost Repair, Cost Other      US dollars. A 0 may mean that no cost was reported
+        Cost Total $                 their sum
+
+    >>> bird_strikes().shape
+    (1500, 14)
+    """
+    with (files(__name__) / "bird_strikes.csv.gz").open("rb") as file:
+        return pd.read_csv(
+            file, compression="gzip", encoding="utf-8", keep_default_na=False, na_values=[""]
+        )
+
+
 def photograph() -> NDArray[np.uint8]:
     """A cup of coffee: 400 rows of 600 pixels, each with red, green and blue from 0 to 255.
 

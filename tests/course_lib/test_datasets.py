@@ -7,7 +7,16 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from course_lib.datasets import airports, flights, penguins, penguins_raw, photograph, speeches
+from course_lib.datasets import (
+    airports,
+    bird_strikes,
+    cars,
+    flights,
+    penguins,
+    penguins_raw,
+    photograph,
+    speeches,
+)
 
 FOLDER = files("course_lib.datasets")
 MEASUREMENTS = ["bill_length_mm", "bill_depth_mm", "flipper_length_mm", "body_mass_g"]
@@ -103,3 +112,26 @@ def test_the_photograph_is_the_file_that_scikit_image_publishes():
 
 def test_all_the_data_fits_in_five_megabytes():
     assert sum(len(file.read_bytes()) for file in FOLDER.iterdir() if file.is_file()) < 5_000_000
+
+
+@pytest.mark.parametrize("load", [cars, bird_strikes])
+def test_every_column_of_a_project_table_is_explained(load):
+    assert [name for name in load() if name not in load.__doc__] == []
+
+
+def test_the_cars_keep_their_mess():
+    table = cars()
+    gaps = table.isna().sum()
+    assert sorted(gaps[gaps > 0]) == [2, 2, 2, 4, 4, 4, 41]
+    assert "peugot" in set(table["make"]) and "twelve" in set(table["numOfCylinders"])
+    assert table["symboling"].agg(["min", "max"]).tolist() == [-2, 3]
+
+
+def test_no_damage_in_a_bird_strike_is_not_a_gap():
+    table = bird_strikes()
+    gaps = table.isna().sum()
+    assert gaps[gaps > 0].to_dict() == {"Speed IAS in knots": 401}
+    assert table["Wildlife Species"].str.startswith("Unknown").sum() == 1176
+    assert (table["Cost Repair"] + table["Cost Other"]).equals(table["Cost Total $"])
+    free = table.loc[table["Cost Total $"] == 0, "Effect Amount of damage"]
+    assert len(free) == 1466 and {"None", "Substantial"} <= set(free)
