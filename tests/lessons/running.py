@@ -14,8 +14,11 @@ from autograder.publish.lessons.kernels import new_kernel
 
 LECTURES = Path(__file__).parents[2] / "lectures"
 SHEETS = sorted(LECTURES.glob("problems/*.ipynb"))
+EXAMPLE = LECTURES / "project" / "worked_example.ipynb"
 LESSONS = sorted(
-    p for p in LECTURES.rglob("*.ipynb") if ".ipynb_checkpoints" not in p.parts and p not in SHEETS
+    path
+    for path in LECTURES.rglob("*.ipynb")
+    if ".ipynb_checkpoints" not in path.parts and path not in [*SHEETS, EXAMPLE]
 )
 WIDGET_STATE = "application/vnd.jupyter.widget-state+json"
 # Where parallel workers leave their runs for each other. conftest.py sets it.

@@ -7,6 +7,7 @@ import nbformat
 import pytest
 
 from tests.lessons.running import (
+    EXAMPLE,
     LESSONS,
     alt_texts,
     complaints,
@@ -17,7 +18,7 @@ from tests.lessons.running import (
     run,
 )
 
-every_lesson = pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
+every_lesson = pytest.mark.parametrize("path", [*LESSONS, EXAMPLE], ids=lambda path: path.stem)
 
 
 def test_there_are_lessons_to_test():

@@ -19,7 +19,13 @@ def test_the_plan_has_every_homework_and_every_lesson_in_order():
     main_line = [path for path in planned if path.parent.name != "primers"]
     assert main_line == sorted(main_line)
     homework = sorted(file.stem for file in LECTURES.parent.glob("assignments/*/*.ipynb"))
-    assert sorted(name.strip(" `") for *_, name in PLAN if name.strip()) == homework
+    assert sorted(re.findall(r"`(\w+)` \|$", read(START).cells[0].source, re.M)) == homework
+
+
+def test_the_plan_has_the_projects_milestones():
+    brief = read(LECTURES.parent / "assignments/project/project.ipynb").cells[0].source
+    planned = re.findall(r"^\| (\d+) \| \[Project\]", read(START).cells[0].source, re.M)
+    assert planned == re.findall(r"^\| (\d+) \|", brief, re.M) != []
 
 
 def test_the_plan_fits_two_sittings_a_week_for_14_weeks():

@@ -16,6 +16,7 @@ SECTIONS = {
     "Lectures": "lectures",
     "Labs": "lectures/labs",
     "Primers": "lectures/primers",
+    "Project": "lectures/project",
     _SHEETS: "lectures/problems",
 }
 

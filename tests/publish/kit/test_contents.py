@@ -25,7 +25,7 @@ from autograder.homework.notebook_solutions import code_cells
 from autograder.homework.sources import read_sources
 from autograder.store.course import Course
 from autograder.store.homework import Homework
-from tests.lessons.running import LESSONS, SHEETS
+from tests.lessons.running import EXAMPLE, LESSONS, SHEETS
 from tests.publish.kit.editing import snapshot, texts, write_kit
 from tests.support.courses import HOMEWORK
 
@@ -103,7 +103,7 @@ def test_it_holds_the_lessons_the_released_homework_and_nobodys_work(kit, taught
     ]
     assert sorted(p.name for p in (kit / "autograder").iterdir()) == ["__init__.py", "checks"]
     handed_out = {file.name for file in (kit / "handouts/lectures").rglob("*.ipynb")}
-    assert handed_out == {file.name for file in [*LESSONS, *SHEETS]}
+    assert handed_out == {file.name for file in [*LESSONS, *SHEETS, EXAMPLE]}
     assert [file.name for file in (kit / "lectures").iterdir()] == ["00_fetch.ipynb"]
     assert [file for file, content in snapshot(kit).items() if STUDENT.encode() in content] == []
     assert len((kit / "README.md").read_text().splitlines()) <= 40
