@@ -35,9 +35,12 @@ def watch(log: str) -> None:
     passed_over = tuple(os.path.join(folder, "") for folder in (*libraries, "/proc", "/sys"))
     ours = tuple(os.path.join(folder, "") for folder in our_packages())
     seen = set()
+    scratch: list[str] = []
     stream = open(log, "w", buffering=1)  # noqa: SIM115  (open for as long as the kernel lives)
 
     def hook(event: str, arguments: tuple[Any, ...]) -> None:
+        if event == "tempfile.mkdtemp":
+            scratch.append(os.path.abspath(os.fsdecode(arguments[0])))
         if event not in ("open", "sqlite3.connect", *_LISTING) or isinstance(arguments[0], int):
             return
         # An import lists every folder on the path, whatever it then takes from them.
@@ -46,7 +49,7 @@ def watch(log: str) -> None:
         path = os.path.abspath(os.fsdecode(arguments[0] or "."))
         if path.endswith(f".{sys.implementation.cache_tag}.pyc") and "__pycache__" in path:
             path = source_from_cache(path)
-        if path in seen:
+        if path in seen or path.startswith(tuple(scratch)):
             return
         seen.add(path)
         is_output = event == "open" and arguments[2] & (os.O_WRONLY | os.O_TRUNC | os.O_EXCL)

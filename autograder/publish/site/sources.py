@@ -19,7 +19,7 @@ DOWNLOAD = "lessons.zip"
 _PAGES_BY_READER = {
     "For students": "students topics glossary",
     "For instructors": """
-        teaching grading marking term kit lms settings report doubts similarity
+        own-course teaching grading marking term kit lms settings exams report doubts similarity
         writing-homework declared-checks questions verify nbgrader
         nbgrader-courses exchange site slides cluster gradescope
         promises limits speed

@@ -9,6 +9,7 @@ from math import ceil
 from bs4 import Tag
 from nbformat import NotebookNode
 
+from autograder.publish.lessons.outputs import is_unattempted
 from autograder.publish.slides.exhibits import Exhibit, exhibits_of, table_parts
 from autograder.publish.slides.prose import blocks_of, key_points, length, opening, sentences_of
 
@@ -49,6 +50,8 @@ def slides_of(lesson: NotebookNode) -> list[Slide]:
         if cell.cell_type == "code":
             if asked != "notes":
                 deck.add_exhibits(*exhibits_of(cell, with_code=is_whole))
+            if any(map(is_unattempted, cell.outputs)):
+                deck.end_exercise()
             continue
         for block, following in pairwise([*blocks_of(cell.source), None]):
             assert block is not None
@@ -62,7 +65,7 @@ def slides_of(lesson: NotebookNode) -> list[Slide]:
 class _Deck:
     def __init__(self) -> None:
         self.slides: list[Slide] = []
-        self._section = self._title = ""
+        self._section = self._title = self._topic = ""
         self._kind = "text"
         self._open: Slide | None = None
         """The slide that more points may join."""
@@ -72,6 +75,10 @@ class _Deck:
 
     def turn_page(self) -> None:
         self._open = None
+
+    def end_exercise(self) -> None:
+        """What follows its stub goes on with the topic that it interrupted."""
+        self._title, self._kind, self._open = self._topic, "text", None
 
     def note(self, html: str) -> None:
         """Under a heading that has no slide yet, it waits for the first."""
@@ -122,6 +129,8 @@ class _Deck:
         self._title = heading.decode_contents()
         self._kind = "exercise" if _EXERCISE.match(heading.get_text()) else "text"
         self._open, self._previous = None, "heading"
+        if self._kind == "text":
+            self._topic = self._title
         if heading.name in ("h1", "h2"):
             self._section = self._title
         if not self.slides:
@@ -153,9 +162,10 @@ class _Deck:
             if not sentences or not (after or any(each.is_bold for each in sentences)):
                 return
             last.notes.append(str(paragraph))
-        runs_on = previous == "formula" and sentences[0].text[:1].islower()
         points = _paragraphs(key_points(sentences, previous, after))
-        self._place(points, keep_on=runs_on and not after, room=_FORMULA_WORDS if after else 0)
+        if previous == "formula" and sentences[0].text[:1].islower():
+            self._place([points.pop(0)], keep_on=True)  # It ends the formula's sentence.
+        self._place(points, room=_FORMULA_WORDS if after else 0)
 
     def _formula(self, formula: Tag) -> None:
         self._place([str(formula)], keep_on=True)

@@ -10,11 +10,13 @@ from autograder.publish.lessons.running import run_lessons
 from tests.publish.site.sample_course import write_course
 
 _CELL = """
-import os, sys, uuid
+import os, sys, tempfile, uuid
 sys.path.append("../code")
 import helper
 import course_lib
 
+with tempfile.TemporaryDirectory() as scratch:
+    os.listdir(scratch)
 open("../log.txt", "w").write("written, not read")
 try:
     open("../absent.txt")

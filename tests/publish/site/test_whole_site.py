@@ -1,10 +1,12 @@
-"""The site of the whole course, as `course init` gives it."""
+"""The site and the slides of the whole course, as `course init` gives it."""
 
 from urllib.parse import urlencode
 
 import pytest
 
+from autograder.publish.lessons.reading import find_lessons
 from tests.publish.site.reading import Visit, broken_addresses, leaked_solutions, parsed
+from tests.publish.slides.paging import faults_of, open_deck, page_through
 from tests.support.courses import run_course
 
 SEARCHES = {
@@ -14,11 +16,33 @@ SEARCHES = {
 }
 
 
-@pytest.mark.slow
-@pytest.mark.browser
-def test_every_page_is_whole_on_a_phone_and_asks_nothing_of_other_hosts(tmp_path, page, serve):
-    assert run_course(tmp_path, "init", "course").exit_code == 0
-    result = run_course(course := tmp_path / "course", "site", str(site := tmp_path / "site"))
+pytestmark = [pytest.mark.slow, pytest.mark.browser]
+
+
+@pytest.fixture(scope="module")
+def course(tmp_path_factory):
+    """One for both tests, so that its lessons are run once."""
+    folder = tmp_path_factory.mktemp("course")
+    assert run_course(folder, "init", ".").exit_code == 0
+    return folder
+
+
+def test_every_slide_fits_and_can_be_read(course, tmp_path, page):
+    assert run_course(course, "slides", str(tmp_path)).exit_code == 0
+    visit = Visit(page, tmp_path.as_uri())
+    decks = sorted(tmp_path.glob("lectures/**/*.html"))
+    assert len(decks) == sum(not lesson.is_sheet for lesson in find_lessons(course))
+    for deck in decks:
+        open_deck(visit, deck.relative_to(tmp_path).as_posix())
+        for slide in page_through(page):
+            assert faults_of(slide) == {} and slide["scale"] > 0.7, (deck.name, slide)
+    assert visit.faults == []
+
+
+def test_every_page_is_whole_on_a_phone_and_asks_nothing_of_other_hosts(
+    course, tmp_path, page, serve
+):
+    result = run_course(course, "site", str(site := tmp_path / "site"))
     assert result.exit_code == 0 and "cannot link" not in result.output, result.output
     assert broken_addresses(site) == []
     assert leaked_solutions(site) == set()

@@ -2,7 +2,8 @@
 (() => {
   // A lesson sets a term in bold where it defines it.
   const FIELDS = { title: 3, heading: 3, bold: 2, text: 1, code: 0.4, page: 0.5 };
-  const LESSON = 1.5, SHEET = 0.7, MOST_SHOWN = 30, EXCERPT = 220;
+  const PARTS = [["lectures/problems/", 0.7], ["lectures/", 1.5], ["course_lib/", 0.6], ["", 1]];
+  const MOST_SHOWN = 30, EXCERPT = 220;
   const WORD = /[\p{L}\p{N}]+(?:['’]s\b)?/gu;
 
   const stemmer = new Stemmer(), stems = new Map();
@@ -54,8 +55,8 @@
         const present = byWord.map((each) => each[n]).filter(Boolean);
         const share = present.length / words.length;
         const score = share ** 2 * present.reduce((a, b) => a + b, 0) + byPhrase[n] + asOneWord[n];
-        const kind = section.address.startsWith("lectures/problems/") ? SHEET : LESSON;
-        return { section, words, score: score * (section.address.startsWith("lectures/") ? kind : 1) };
+        const [, weight] = PARTS.find(([folder]) => section.address.startsWith(folder));
+        return { section, words, score: score * weight };
       })
       .filter(({ score }) => score > 0)
       .sort((a, b) => b.score - a.score);
