@@ -4,7 +4,9 @@ D is an n × n distance matrix: symmetric, never negative, and 0 on the diagonal
 it, with one point a row. Turning, mirroring or shifting a map changes none of its distances.
 """
 
+import warnings
 from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -69,14 +71,23 @@ def smacof(
 ) -> FloatArray:
     """Take SMACOF steps from the map X until the stress settles; return the last map.
 
+    If `max_steps` come first, it gives a `ConvergenceWarning`, unless `tolerance` is 0.
     Where it ends depends on where it starts. On a line, points cannot always pass each other:
 
     >>> D = [[0, 3, 6], [3, 0, 3], [6, 3, 0]]
     >>> stress(D, smacof(D, [[0], [1], [2]])), stress(D, smacof(D, [[1], [0], [2]]))
     (0.0, 12.0)
     """
-    for step in smacof_steps(D, X, tolerance=tolerance, max_steps=max_steps):
+    # One step too many is offered only if the last one left the stress unsettled.
+    maps = smacof_steps(D, X, tolerance=tolerance, max_steps=max_steps + 1)
+    last = next(maps)
+    for step in islice(maps, max_steps):
         last = step
+    if tolerance > 0 and next(maps, None) is not None:
+        from sklearn.exceptions import ConvergenceWarning  # slow to import, and seldom needed
+
+        advice = f"the stress was still falling after {max_steps} steps. Try a higher max_steps"
+        warnings.warn(advice, ConvergenceWarning, stacklevel=2)
     return last
 
 

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from scipy.spatial.distance import pdist, squareform
 from sklearn import manifold
 from sklearn.decomposition import PCA, KernelPCA
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.preprocessing import KernelCenterer
 
 from course_lib import mds
@@ -43,6 +44,18 @@ def test_smacof_ends_where_scikit_learn_does(seed):
     theirs, _ = manifold.smacof(D, init=start, n_init=1, max_iter=3000, eps=1e-14)
     ours = mds.smacof(D, start, tolerance=1e-12, max_steps=3000)
     assert ours == pytest.approx(theirs, abs=1e-3 * D.max())
+
+
+@pytest.mark.filterwarnings("error")
+def test_smacof_warns_only_if_it_runs_out_of_steps():
+    D, X = problem(0)
+    *_, unsettled, settled = maps = list(mds.smacof_steps(D, X, tolerance=1e-3))
+    needed = len(maps) - 1
+    assert (mds.smacof(D, X, tolerance=1e-3, max_steps=needed) == settled).all()
+    with pytest.warns(ConvergenceWarning, match=f"after {needed - 1} steps") as said:
+        assert (mds.smacof(D, X, tolerance=1e-3, max_steps=needed - 1) == unsettled).all()
+    assert said[0].filename == __file__
+    assert (mds.smacof(D, X, tolerance=0, max_steps=needed - 1) == unsettled).all()
 
 
 @given(SEEDS)
@@ -95,8 +108,10 @@ def test_a_single_point_and_points_that_all_coincide():
 def test_the_inputs_are_left_alone():
     D, X = problem(0)
     D.flags.writeable = X.flags.writeable = False
-    assert mds.smacof(D, X, max_steps=0) is not X
-    assert mds.smacof(D, X, max_steps=2).dtype == mds.classical_mds(D).dtype == np.float64
+    assert mds.smacof(D, X, tolerance=0, max_steps=0) is not X
+    assert (
+        mds.smacof(D, X, tolerance=0, max_steps=2).dtype == mds.classical_mds(D).dtype == np.float64
+    )
 
 
 def test_rounding_in_the_distances_is_forgiven():
