@@ -4,7 +4,10 @@
 const PLACES_FOR_EXACT = 3;
 const DECIMAL = String.raw`(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?`;
 const FACTOR = new RegExp(`^([+-]?)(${DECIMAL})?(?:\\*?√(${DECIMAL}))?$`);
-const UNITS = /°|(?<![a-z])(degrees?|deg|bits?|hours?|h|minutes?|mins?|miles?|grams?|g|rows?|bytes?)\b/g;
+const UNITS = /°|(?<![a-z])(deg|h|g|mm|(degree|bit|hour|hr|minute|min|mile|gram|row|byte|time|fit|chick|plant|component)s?)\b/g;
+// What may stand before a number: "(a)", "c >", "mean:", "standard error =", "H(x | y) =" or "2/6 ≈".
+const LABELS = /^\s*\(?[a-d]\)|^\s*[a-z]?\s*[=≈>]|(?:\p{L}+\s+)*(?:\p{L}+:|[^,;=≈\s([]+(?:\([^()]*\))?\s*[=≈])/gu;
+const FILLERS = /(?:np\.)?array|\b(?:and|from|to|about|approx)\b|\.{3}|[&~$]/g;
 
 function readFactor(text) {
   const [, sign, number, root] = FACTOR.exec(text) ?? [];
@@ -27,10 +30,13 @@ function tidy(typed) {
     .toLowerCase()
     .replace(/[−–—]/g, "-")
     .replace(/⁄/g, "/")
-    .replace(/[^,;=≈\s([]+\s*[=≈]|^\s*[=≈]/g, " ")
+    .replace(/\\sqrt\{([\d.]+)\}/g, "√$1")
+    .replace(/\\[dt]?frac\{([^{}]+)\}\{([^{}]+)\}/g, "$1/$2")
+    .replace(LABELS, " ")
+    .replace(/\b(\d\d?)(:\d\d)?\s*([ap])\.?m\b\.?/g, (_, hour, minutes = "", half) => (hour % 12) + (half === "p" ? 12 : 0) + minutes)
     .replace(UNITS, " ")
     .replace(/(?:sqrt|√)\s*(?:\(\s*([\d.]+)\s*\)|([\d.]+))/g, "√$1$2")
-    .replace(/(?:np\.)?array|\band\b/g, " ")
+    .replace(FILLERS, " ")
     .replace(/[()[\]{}]/g, " ")
     .replace(/\s*([/*])\s*/g, "$1")
     .replace(/\s+%/g, "%")
@@ -56,7 +62,7 @@ function readings(text, count) {
 /** "right", "rough" (right, but to too few places), "near" (out in the last place) or "wrong". */
 function compare(word, value, places) {
   const miss = Math.abs(readNumber(word) - value) - 1e-9;
-  const typedPlaces = /^[+-]?\d*\.(\d+)$/.exec(word)?.[1].length ?? 0;
+  const typedPlaces = (/^[+-]?\d*\.(\d+)%?$/.exec(word)?.[1].length ?? 0) + (word.endsWith("%") ? 2 : 0);
   const half = (digits) => 0.5 * 10 ** -digits;
   if (miss <= 0) return "right";
   if (places === null) {
@@ -65,7 +71,7 @@ function compare(word, value, places) {
   }
   const roundsAlike = readNumber(word).toFixed(places) === value.toFixed(places);
   if (miss <= half(places) || roundsAlike) return "right";
-  if (/^[+-]?[\d.]+$/.test(word) && typedPlaces < places && miss <= half(typedPlaces) && (typedPlaces || Math.abs(value) > 1)) return "rough";
+  if (/^[+-]?[\d.]+%?$/.test(word) && typedPlaces < places && miss <= half(typedPlaces) && (typedPlaces || Math.abs(value) > 1)) return "rough";
   return miss <= 3 * half(places) ? "near" : "wrong";
 }
 
