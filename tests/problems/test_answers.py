@@ -68,6 +68,7 @@ def test_the_solution_shows_each_rounded_answer_as_the_box_wants_it(key):
         shown = [float(number) for number in re.findall(r"-?\d+(?:\.\d+)?", draw.solution)]
         for answer in draw.answers:
             for value in answer.values if answer.places else ():
+                assert value * 10**answer.places % 1 != pytest.approx(0.5), f"a tie, seed {seed}"
                 wanted = rounded(value, answer.places)
                 assert wanted in [rounded(each, answer.places) for each in shown], f"seed {seed}"
 

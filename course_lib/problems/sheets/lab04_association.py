@@ -46,7 +46,7 @@ def draw_theil(dice: Dice) -> Numbers:
     east = dice.wholes(0, 2, 3) / 2
     table = exact([sizes * east, sizes * (1 - east)])
     zones, left = table.sum(axis=1) / sum(sizes), sum(sizes[east == 0.5]) / sum(sizes)
-    require(0 < left < 1)
+    require(0 < left < 1, zones[0] != zones[1])
     hx = -sum(share * math.log2(share) for share in zones)
     return locals()
 

@@ -55,4 +55,5 @@ def draw_winner(dice: Dice) -> Numbers:
     a, b, folds = dice.whole(2, 3), 2, Fraction(dice.pick([3, 5, 10]))
     real, noise = dice.whole(60, 80, 5) / 100, dice.whole(2, 5) / 100
     unlucky = Fraction(1, 2) ** (a * b)
+    require(1000 * noise * (1 - 2 * unlucky) % 1 != Fraction(1, 2))
     return locals()
