@@ -45,7 +45,7 @@ QUIZ = [
         [
             wrong("Height predicts income well", "Unrelated columns would give the same share."),
             wrong("The heights can be thrown away safely", "In nanometres, they would win."),
-            right("Incomes are the larger numbers", "Standardise, and then look again."),
+            right("Incomes vary by larger numbers", "Standardise, and then look again."),
         ],
     ),
     Question(
