@@ -496,7 +496,7 @@ def test_a_stand_in_serves_threads_and_pools(launcher, centres):
 def test_a_hidden_failure_is_told_though_no_example_can_be_drawn(
     launcher, monkeypatch, action, told
 ):
-    monkeypatch.setattr("autograder.grading.declared_tests.draw_examples", lambda *_, **__: 1 / 0)
+    monkeypatch.setattr("autograder.grading.assignment.Declared.examples", lambda *_: 1 / 0)
     result = grade(DECLARED, launcher, centroid=off_the_visible(action))
     assert (scores(result), doubts(result)) == ([0, 1], {}) and told in shown(result)
     hidden = first_numbers(DECLARED.declared["centroid"].hidden)
