@@ -176,7 +176,7 @@ class _Deck:
         entries = items.find_all("li", recursive=False)
         points = [
             f'<{items.name} start="{number}"><li>{_item(entry)}</li></{items.name}>'
-            for number, entry in enumerate(entries, start=int(str(items.get("start", 1))))
+            for number, entry in enumerate(entries, start=int(str(items.get("start", "1"))))
         ]
         count = min(ceil(_total(points) / _UNBROKEN_WORDS), len(points))
         if (full := self._open) and len(full.points) > 1 and not _is_caption(full):
