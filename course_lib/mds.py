@@ -71,7 +71,7 @@ def smacof(
 ) -> FloatArray:
     """Take SMACOF steps from the map X until the stress settles; return the last map.
 
-    If `max_steps` come first, it gives a `ConvergenceWarning`, unless `tolerance` is 0.
+    If `max_steps` come first, it gives a `RuntimeWarning`, unless `tolerance` is 0.
     Where it ends depends on where it starts. On a line, points cannot always pass each other:
 
     >>> D = [[0, 3, 6], [3, 0, 3], [6, 3, 0]]
@@ -84,10 +84,8 @@ def smacof(
     for step in islice(maps, max_steps):
         last = step
     if tolerance > 0 and next(maps, None) is not None:
-        from sklearn.exceptions import ConvergenceWarning  # slow to import, and seldom needed
-
         advice = f"the stress was still falling after {max_steps} steps. Try a higher max_steps"
-        warnings.warn(advice, ConvergenceWarning, stacklevel=2)
+        warnings.warn(advice, RuntimeWarning, stacklevel=2)
     return last
 
 

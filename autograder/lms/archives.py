@@ -84,7 +84,11 @@ def _in_folder(root: Path, zone: tzinfo | None) -> Iterator[Entry]:
             path = os.fsencode(file.relative_to(root).as_posix()).decode(errors="replace")
             date = datetime.fromtimestamp(status.st_mtime, zone).replace(tzinfo=None)
             refusal = _refusal(path, is_link=not stat.S_ISREG(status.st_mode))
-            yield Entry(path, status.st_size, date, partial(Path.open, file, "rb"), refusal)
+            yield Entry(path, status.st_size, date, partial(_open, file), refusal)
+
+
+def _open(file: Path) -> IO[bytes]:
+    return file.open("rb")
 
 
 def _in_zip(archive: zipfile.ZipFile, path: str, member: zipfile.ZipInfo) -> Entry:

@@ -57,8 +57,8 @@ def _came_with_another_class(
     together: dict[int | None, set[str]] = defaultdict(set, {None: by_hand})
     for label, work in imported.work.items():
         for attempt in work.attempts if work.sender.lms != STRAY else ():
-            for download in range(attempt.first_arrival or attempt.arrival, attempt.arrival + 1):
-                together[download].update([label] if label in imported.unowned else work.owners)
+            for number in range(attempt.first_arrival or attempt.arrival, attempt.arrival + 1):
+                together[number].update([label] if label in imported.unowned else work.owners)
     for download, came in together.items():
         ours = came & enrolled
         if len(came - ours) > max(len(ours), 1) and 2 * len(ours) <= len(enrolled):

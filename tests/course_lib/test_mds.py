@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 from scipy.spatial.distance import pdist, squareform
 from sklearn import manifold
 from sklearn.decomposition import PCA, KernelPCA
-from sklearn.exceptions import ConvergenceWarning
 from sklearn.preprocessing import KernelCenterer
 
 from course_lib import mds
@@ -52,7 +51,7 @@ def test_smacof_warns_only_if_it_runs_out_of_steps():
     *_, unsettled, settled = maps = list(mds.smacof_steps(D, X, tolerance=1e-3))
     needed = len(maps) - 1
     assert (mds.smacof(D, X, tolerance=1e-3, max_steps=needed) == settled).all()
-    with pytest.warns(ConvergenceWarning, match=f"after {needed - 1} steps") as said:
+    with pytest.warns(RuntimeWarning, match=f"after {needed - 1} steps") as said:
         assert (mds.smacof(D, X, tolerance=1e-3, max_steps=needed - 1) == unsettled).all()
     assert said[0].filename == __file__
     assert (mds.smacof(D, X, tolerance=0, max_steps=needed - 1) == unsettled).all()

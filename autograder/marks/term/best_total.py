@@ -67,7 +67,8 @@ def _worth_of_a_point(weighting: Weighting, kept: set[str]) -> dict[str, float]:
     groups = [
         (g.weight, own) for g in weighting.groups if (own := [n for n in g.homework if n in kept])
     ]
-    all_weight, worth = sum(weight for weight, _ in groups), {}
+    all_weight = sum(weight for weight, _ in groups)
+    worth: dict[str, float] = {}
     for weight, own in groups:
         points = sum(weighting.points[name] for name in own)
         worth |= dict.fromkeys(own, 100 * weight / all_weight / points)

@@ -64,7 +64,7 @@ def _keys_by_homework(table: str, keys: list[str], known: list[str]) -> dict[str
             raise _fault(
                 f"{table}.{key}", f"No homework has such a name.{did_you_mean(key, known)}"
             )
-    chosen = {}
+    chosen: dict[str, str] = {}
     for name, found in fitting.items():
         found = (
             [k for k in found if folded(k) == folded(name)]
