@@ -3,6 +3,7 @@ import os
 import pytest
 from hypothesis import settings
 
+from tests.support.containers import open_folder, python  # noqa: F401
 from tests.support.courses import HOMEWORK, CourseFolder, run_course
 from tests.support.plain_course import write_plain_course
 

@@ -31,7 +31,8 @@ from autograder.homework.solution_markers import marking_faults
 from autograder.homework.sources import header_and_footer, read_sources
 from autograder.sandbox.cores import usable_cores
 from autograder.sandbox.jobs import JobEnded, spread
-from autograder.sandbox.launchers import Launcher, why_no_sandbox
+from autograder.sandbox.launchers import Launcher
+from autograder.sandbox.requirements import why_no_sandbox
 from autograder.store.homework import Homework
 from autograder.store.secret import read_secret
 

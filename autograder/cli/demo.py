@@ -18,7 +18,7 @@ def demo(
 ) -> None:
     """Make a course folder, release a homework, and grade a sample class of 30."""
     from autograder.authoring.demo import HOMEWORK, set_up_demo, unused_folder
-    from autograder.sandbox.launchers import why_no_sandbox
+    from autograder.sandbox.requirements import why_no_sandbox
 
     with errors_in_one_line():
         homework = set_up_demo(folder := folder or unused_folder())

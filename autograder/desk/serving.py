@@ -18,6 +18,8 @@ from autograder.desk.state import Desk
 from autograder.files.errors import CannotRun
 from autograder.store.course import Course
 
+_INTERFACES = Path("/sys/class/net")
+
 
 @dataclass(frozen=True)
 class Served:
@@ -80,7 +82,15 @@ def _require_safe(host: str, certificate: Path | None, key: Path | None) -> None
         raise CannotRun("--host must be the name on the certificate, as markers will type it.")
 
 
+def _is_in_our_container() -> bool:
+    """And on a network of its own, which has no hardware: only a published port leads in."""
+    is_apart = (_INTERFACES / "lo").exists() and not any(_INTERFACES.glob("*/device"))
+    return is_apart and os.environ.get("COURSE_IN_CONTAINER") == "1"
+
+
 def _listen(host: str, port: int) -> socket.socket:
+    if host == LOOPBACK[0] and _is_in_our_container():
+        host = "0.0.0.0"  # What the host's loopback passes on does not arrive on ours.
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         listener = socket.create_server((host, port), family=family)

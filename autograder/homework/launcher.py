@@ -3,10 +3,14 @@
 from pathlib import Path
 
 from autograder.files.errors import CannotRun
+from autograder.files.layout import material_folder
 from autograder.grading.assignment import Assignment
 from autograder.homework.shared_folders import require_shareable
-from autograder.sandbox.launchers import ConfinedLauncher, Launcher, why_no_sandbox
+from autograder.sandbox.allowed_paths import solution_folders, withheld_paths
+from autograder.sandbox.confinement.self_test import Expected
+from autograder.sandbox.launchers import ConfinedLauncher, Launcher
 from autograder.sandbox.processes import WarmParent
+from autograder.sandbox.requirements import COMMON_FOLDERS, why_no_landlock, why_no_sandbox
 
 
 def start_launcher(
@@ -18,10 +22,20 @@ def start_launcher(
         return Launcher(assignment.withheld, assignment.preload)
     if reason := why_no_sandbox():
         raise CannotRun(
-            f"Students' code cannot be confined here: {reason}. Grade on a recent Linux, "
+            f"Students' code cannot be confined here: {reason}. Grade in the container, as "
+            f"{material_folder() / 'docs' / 'container.md'} says, "
             "or add --no-sandbox to let their code do whatever you can."
         )
     withheld, shared = assignment.withheld, assignment.shared_folders
-    return ConfinedLauncher(
-        withheld, assignment.preload, assignment.limits, private, started, shared=shared
+    needs = withheld, assignment.preload, assignment.limits, private, started, shared
+    if not why_no_landlock():
+        return ConfinedLauncher(*needs)
+    from autograder.sandbox.unprivileged_launcher import UnprivilegedLauncher  # Not on Windows.
+
+    installed = filter(Path.exists, sorted(solution_folders() | withheld_paths(withheld)))
+    expected = Expected(
+        closed=[str(path.resolve()) for path in (*private, *installed)],
+        unwritable=list(COMMON_FOLDERS),
+        shared=[str(folder.resolve()) for folder in shared],
     )
+    return UnprivilegedLauncher(*needs, expected)

@@ -28,9 +28,7 @@ def find_access(
     """
     packages = our_packages()
     folders = {folder.resolve() for folder in private_folders}
-    # The homework, with its solutions: inside an installed package, or beside a checkout's.
-    hidden = {packages[0] / "material", packages[0].parent / "assignments"}
-    hidden |= withheld_paths(withheld_modules)
+    hidden = solution_folders() | withheld_paths(withheld_modules)
     installation = [sys.prefix, sys.base_prefix, *site.getsitepackages(), *map(str, packages)]
     if site.ENABLE_USER_SITE:
         installation.append(site.getusersitepackages())
@@ -56,6 +54,12 @@ def find_access(
     for root in sorted(roots):
         allow(root)
     return readable, listable
+
+
+def solution_folders() -> set[Path]:
+    """The homework, with its solutions: inside an installed package, or beside a checkout's."""
+    package = our_packages()[0]
+    return {package / "material", package.parent / "assignments"}
 
 
 def withheld_paths(modules: Iterable[str]) -> set[Path]:

@@ -1,13 +1,11 @@
 """Two ways to start a worker: a confined fork of a warm parent, or a plain fresh process."""
 
-import ctypes
 import json
 import os
 import shutil
 import signal
 import socket
 import subprocess
-import sys
 import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -18,7 +16,8 @@ from typing import IO
 import psutil
 
 from autograder.files.errors import CannotRun
-from autograder.sandbox.allowed_paths import find_access
+from autograder.sandbox.allowed_paths import find_access, withheld_paths
+from autograder.sandbox.confinement.self_test import Expected, make_decoy
 from autograder.sandbox.confinement.unprivileged_user import User
 from autograder.sandbox.limits import MB, Limits
 from autograder.sandbox.processes import WarmParent, new_scratch_root, start_program
@@ -96,8 +95,8 @@ class ConfinedLauncher(Launcher):
         limits: Limits,
         private: list[Path],
         started: WarmParent | None = None,
-        user: User | None = None,
         shared: Iterable[Path] = (),
+        expected: Expected | None = None,
     ) -> None:
         """A parent that has `started` already is used if it imports nothing but `preload`."""
         if started and not set(started.libraries) <= set(preload):
@@ -105,25 +104,30 @@ class ConfinedLauncher(Launcher):
             started = None
         self._parent = started or WarmParent([])
         super().__init__(withheld, preload, self._parent.scratch_root)
+        self._withheld_paths = withheld_paths(withheld)
         readable, listable = find_access([*private, self.scratch_root], withheld, shared)
         confinement = {
             "readable": readable,
             "listable": listable,
             "memory_bytes": limits.memory_mb * MB,
             "file_bytes": limits.disk_mb * MB,
-            "user": user and asdict(user),
         }
-        self._parent.set_up(self._settings | {"confinement": confinement})
+        decoy = make_decoy(self.scratch_root)
+        proof = {"decoy": str(decoy), "expected": asdict(expected or Expected())}
+        self._parent.set_up(self._settings | {"confinement": confinement} | proof)
 
     def launch(self, scratch: Path) -> WorkerProcess:
+        return self._fork(scratch, None)
+
+    def _fork(self, scratch: Path, user: User | None) -> WorkerProcess:
         """Any thread or fork of the grader may call this: the answer comes on the leash."""
         (ours, theirs), (leash, its_end) = socket.socketpair(), socket.socketpair()
         with ours, theirs:
             try:
                 with its_end:
-                    request = json.dumps({"scratch": str(scratch)}).encode()
+                    request = json.dumps({"scratch": str(scratch), "user": user and asdict(user)})
                     ends = [theirs.fileno(), its_end.fileno()]
-                    socket.send_fds(self._parent.control, [request], ends)
+                    socket.send_fds(self._parent.control, [request.encode()], ends)
                 pid = int(leash.recv(64))
             except (OSError, ValueError):
                 leash.close()
@@ -142,41 +146,13 @@ class ConfinedLauncher(Launcher):
             if not self._parent.is_listening():
                 raise self._ended()
 
-        return WorkerProcess(pid, reader, writer, _Group(pid).members, kill, release)
+        return WorkerProcess(pid, reader, writer, _Group(pid).members, kill, release, user)
 
     def close(self) -> None:
         self._parent.close()
 
     def _ended(self) -> CannotRun:
         return CannotRun(f"The grader's own sandbox process ended: {self.last_words()}")
-
-
-def why_no_sandbox() -> str | None:
-    """What stops this system from confining students' code, if anything does."""
-    if sys.platform != "linux":
-        return "confinement needs Linux"
-    return why_no_landlock() or why_no_seccomp()
-
-
-def why_no_landlock() -> str | None:
-    try:
-        import landlock
-
-        ctypes.set_errno(0)  # The binding mistakes an old errno for a failure.
-        if landlock.landlock_abi_version() < 1:
-            raise OSError
-    # To word its error, the binding parses the kernel's name, which it cannot always do.
-    except (ImportError, OSError, ValueError):
-        return "this kernel has no Landlock (it needs Linux 5.13 or newer, with Landlock enabled)"
-    return None
-
-
-def why_no_seccomp() -> str | None:
-    try:
-        import pyseccomp  # noqa: F401
-    except (ImportError, OSError, RuntimeError):
-        return "libseccomp is not installed (on Debian and Ubuntu it is libseccomp2)"
-    return None
 
 
 class _Group:

@@ -94,7 +94,10 @@ def _size(file: Path | bytes) -> int:
 
 
 def _plain_entries(root: Path) -> Iterator[Path]:
-    """Files and empty folders. A link is left out, as the grader would read through it."""
+    """Files and empty folders. A link is left out, as the grader would read through it.
+
+    So is another user's file, which only a hard link can have put here.
+    """
     pending = [] if root.is_symlink() else [root]
     while pending:
         folder, entries = pending.pop(), []
@@ -105,5 +108,9 @@ def _plain_entries(root: Path) -> Iterator[Path]:
         for entry in entries:
             if entry.is_dir(follow_symlinks=False):
                 pending.append(Path(entry))
-            elif entry.is_file(follow_symlinks=False) and os.access(entry, os.R_OK):
+            elif (
+                entry.is_file(follow_symlinks=False)
+                and os.access(entry, os.R_OK)
+                and entry.stat().st_uid == root.stat().st_uid
+            ):
                 yield Path(entry)

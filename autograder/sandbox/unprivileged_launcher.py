@@ -1,56 +1,60 @@
-"""Start confined workers as the user nobody, in a container where the grader is root."""
+"""Start confined workers as users who own nothing, in a container where the grader is root."""
 
+import errno
 import os
 import pwd
-import select
+import random
+import socket
 import stat
-import sys
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
-import psutil
-
-from autograder.files.layout import our_packages
+from autograder.files.errors import CannotRun
 from autograder.sandbox.confinement.unprivileged_user import User
 from autograder.sandbox.launchers import ConfinedLauncher, WorkerProcess
-from autograder.sandbox.limits import MB, Limits
-from autograder.sandbox.watchdog import unshared_memory
 
-_OVERSHOOT = 1.25
-"""An allocation past this multiple of the limit fails outright, before it can fill a container."""
+_USERS = range(60578, 61000)
+"""Neither Debian nor systemd gives these to anyone."""
+_WITHHOLDING_GROUPS = range(61000, 65000)
+"""The Dockerfile closes each module of course_lib to one of these."""
 
 
 class UnprivilegedLauncher(ConfinedLauncher):
-    """Without Landlock, only what was passed to `for_root_alone` is private."""
+    """Each worker is a user of its own, so none can read or signal another.
 
-    def __init__(
-        self,
-        withheld: dict[str, list[str]],
-        preload: list[str],
-        limits: Limits,
-        private: list[Path],
-        with_landlock: bool,
-    ) -> None:
-        nobody = pwd.getpwnam("nobody")
-        self._user = User(nobody.pw_uid, nobody.pw_gid, with_landlock)
-        self._overshoot_bytes = int(limits.memory_mb * MB * (_OVERSHOOT - 1))
-        # A worker's own ceiling is set at twice the limit that it is given.
-        halved = limits.model_copy(update={"memory_mb": int(limits.memory_mb * _OVERSHOOT / 2)})
-        super().__init__(withheld, preload, halved, private, user=self._user)
-        self.scratch_root.chmod(0o711)
+    It changes no mode outside its scratch folders. What is private must be closed already.
+    """
 
     def launch(self, scratch: Path) -> WorkerProcess:
-        scratch.chmod(0o711)
-        for path in scratch.rglob("*"):
-            os.chown(path, self._user.uid, self._user.gid)
-        worker = super().launch(scratch)
-        inherited = 0
-        with suppress(psutil.Error, OSError):
-            select.select([worker.reader], [], [])  # It speaks once it has become that user.
-            inherited = unshared_memory([psutil.Process(worker.pid)], self._user)
-        return replace(worker, user=self._user, spare_bytes=inherited + self._overshoot_bytes)
+        with ExitStack() as stack:
+            user = stack.enter_context(self._free_user())
+            for path in scratch.rglob("*"):
+                os.chown(path, user.uid, user.gid)
+            # Root keeps the folder itself, so the worker cannot open it to others.
+            os.chown(scratch, 0, user.gid)
+            scratch.chmod(0o710)
+            self.scratch_root.chmod(0o711)
+            stack.callback(_close_folder, scratch)  # It may outlast the worker's hold on the user.
+            worker = self._fork(scratch, user)
+            stack.callback(worker.release)
+            return replace(worker, release=stack.pop_all().close)
+
+    @contextmanager
+    def _free_user(self) -> Iterator[User]:
+        """A socket's name is the claim: all jobs and commands see it, and a kill frees it."""
+        sources = map(os.stat, filter(Path.exists, self._withheld_paths))
+        groups = tuple({s.st_gid for s in sources if s.st_gid in _WITHHOLDING_GROUPS})
+        with socket.socket(socket.AF_UNIX) as claim:
+            for uid in random.SystemRandom().sample(_USERS, len(_USERS)):
+                with suppress(KeyError):
+                    pwd.getpwuid(uid)
+                    continue
+                if _binds(claim, f"\0course-grading-user-{uid}"):
+                    yield User(uid, uid, with_landlock=False, groups=groups)
+                    return
+        raise CannotRun("There is no free user to run students' code as. Give fewer --jobs.")
 
 
 def for_root_alone(paths: Iterable[Path]) -> None:
@@ -63,11 +67,16 @@ def for_root_alone(paths: Iterable[Path]) -> None:
             path.chmod(path.stat().st_mode & stat.S_IRWXU)
 
 
-def why_no_user() -> str | None:
-    if os.geteuid() != 0:
-        return "only root can switch to an unprivileged user"
-    for needed in (Path(sys.prefix).resolve(), Path(sys.base_prefix).resolve(), *our_packages()):
-        for folder in (needed, *needed.parents):
-            if not folder.stat().st_mode & stat.S_IXOTH:
-                return f"an unprivileged user cannot reach Python or the grader inside {folder}"
-    return None
+def _close_folder(folder: Path) -> None:
+    with suppress(FileNotFoundError):
+        folder.chmod(0o700)
+
+
+def _binds(claim: socket.socket, name: str) -> bool:
+    try:
+        claim.bind(name)
+    except OSError as error:
+        if error.errno != errno.EADDRINUSE:
+            raise
+        return False
+    return True

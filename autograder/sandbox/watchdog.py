@@ -106,7 +106,7 @@ class Watchdog:
             with suppress(psutil.Error):
                 tasks += member.num_threads()
                 resident += member.memory_info().rss
-                unlinked += _unlinked_bytes(member.pid)
+                unlinked += _unlinked_bytes(member.pid, self._process.user)
         if len(members) > limits.processes:
             return f"It started more than {limits.processes} processes."
         if tasks > (most_threads := _THREADS_PER_PROCESS * limits.processes):
@@ -160,10 +160,11 @@ def unshared_memory(members: list[psutil.Process], user: User | None) -> int:
     return total
 
 
-def _unlinked_bytes(pid: int) -> int:
+def _unlinked_bytes(pid: int, user: User | None) -> int:
     """Files that are open but have no name still fill the disk. Only Linux shows them."""
     total = 0
-    with suppress(OSError), os.scandir(f"/proc/{pid}/fd") as descriptors:
+    reading = user.reading() if user else nullcontext()
+    with reading, suppress(OSError), os.scandir(f"/proc/{pid}/fd") as descriptors:
         for descriptor in descriptors:
             with suppress(OSError):
                 status = descriptor.stat()

@@ -45,11 +45,13 @@ class WorkerHandle:
         self._channel = Channel(self._process.reader, self._process.writer, max_bytes)
         self._requests = 0
         try:
-            failure = self._channel.receive().get("failure")
+            greeting = self._channel.receive()
         except ChannelClosed:
-            failure = launcher.last_words()
-        if failure:
+            greeting = {"failure": launcher.last_words()}
+        if failure := greeting.get("failure"):
             self._process.release()
+            if greeting.get("is_unconfined"):
+                raise CannotRun(f"The sandbox failed its test, so no code ran in it: {failure}.")
             raise CannotRun(f"A worker could not start, so nothing more was graded: {failure}")
         self.watchdog = Watchdog(self._process, self.scratch, limits)
 

@@ -6,14 +6,28 @@ import sys
 
 import pytest
 
-from autograder.sandbox.launchers import why_no_sandbox
-from tests.support.courses import SCRIPTS, program_options, run_course, run_program
+from autograder.sandbox.requirements import why_no_sandbox
+from tests.support.courses import (
+    ROOT,
+    SCRIPTS,
+    assert_refused,
+    program_options,
+    run_course,
+    run_program,
+)
 
 
 @pytest.mark.parametrize("platform", ["darwin", "win32"])
 def test_other_systems_have_no_sandbox(monkeypatch, platform):
     monkeypatch.setattr(sys, "platform", platform)
     assert why_no_sandbox() == "confinement needs Linux"
+
+
+def test_on_another_system_the_refusal_names_the_page_on_the_container(plain_course, monkeypatch):
+    monkeypatch.setattr("autograder.homework.launcher.why_no_sandbox", lambda: "it needs Linux")
+    plain_course.work("sample").hand_in()
+    assert_refused(plain_course.run("grade"), "needs Linux", str(ROOT / "docs/container.md"))
+    assert (ROOT / "docs/container.md").is_file()
 
 
 WITH_NO_LANDLOCK = """

@@ -26,7 +26,8 @@ from autograder.grading.instructor_solution import SolutionFails, rehearse
 from autograder.homework.launcher import start_launcher
 from autograder.homework.portable import PackedWork, Parcel, unpack_homework, unpack_work
 from autograder.sandbox.jobs import start_job
-from autograder.sandbox.launchers import Launcher, why_no_sandbox
+from autograder.sandbox.launchers import Launcher
+from autograder.sandbox.requirements import why_no_sandbox
 
 
 class Grader:

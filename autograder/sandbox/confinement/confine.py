@@ -1,7 +1,7 @@
 """Confine this process and all it starts, for good. Linux only.
 
 Landlock decides which files may be opened, and seccomp which system calls may be made.
-In a container of its own, as on Gradescope, an unprivileged user joins or replaces Landlock.
+In a container of its own, an unprivileged user joins or replaces Landlock.
 """
 
 import ctypes

@@ -12,9 +12,11 @@ class User:
     uid: int
     gid: int
     with_landlock: bool
+    groups: tuple[int, ...] = ()
+    """Groups to which a file is closed, though it is open to everyone else."""
 
     def become(self) -> None:
-        os.setgroups([])
+        os.setgroups(self.groups)
         os.setresgid(self.gid, self.gid, self.gid)
         os.setresuid(self.uid, self.uid, self.uid)
 

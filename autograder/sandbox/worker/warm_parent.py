@@ -22,6 +22,7 @@ from typing import Any
 
 from autograder.checks.tripwires import tripwires
 from autograder.sandbox.confinement import confine, seccomp_supervisor
+from autograder.sandbox.confinement.self_test import Expected, NotConfined, prove_confined
 from autograder.sandbox.worker.channel import Channel
 from autograder.sandbox.worker.prepare import prepare
 from autograder.sandbox.worker.serve import serve_in
@@ -46,7 +47,7 @@ def main() -> None:
         confine.become_a_parent()
         tripwires.freeze()  # Otherwise a child's first collection would copy every page.
         gc.enable()
-        with closing(_ForkServer(control, settings["confinement"], shell)) as server:
+        with closing(_ForkServer(control, settings, shell)) as server:
             server.serve()
     except ConnectionError:
         return
@@ -60,9 +61,10 @@ class _ForkServer:
     """One thread, since it forks: each descriptor has a function for when it can be read."""
 
     def __init__(
-        self, control: socket.socket, confinement: dict[str, Any], shell: GradingShell
+        self, control: socket.socket, settings: dict[str, Any], shell: GradingShell
     ) -> None:
-        self._control, self._confinement, self._shell = control, confinement, shell
+        self._control, self._confinement, self._shell = control, settings["confinement"], shell
+        self._decoy, self._expected = settings["decoy"], Expected(**settings["expected"])
         self._workers: set[int] = set()
         self._handlers: dict[int, Callable[[int], None]] = {}
         self._poll = select.poll()
@@ -78,13 +80,13 @@ class _ForkServer:
                 message, descriptors, _, _ = socket.recv_fds(self._control, 2**16, 2)
                 if not message:
                     return
-                self._start(json.loads(message)["scratch"], *descriptors)
+                self._start(*descriptors, **json.loads(message))
 
     def close(self) -> None:
         for pid in self._workers:
             _end_group(pid)
 
-    def _start(self, scratch: str, channel: int, leash: int) -> None:
+    def _start(self, channel: int, leash: int, scratch: str, user: dict[str, Any] | None) -> None:
         ours, theirs = socket.socketpair()
         handover = ours.detach()
         if (pid := os.fork()) == 0:
@@ -92,7 +94,7 @@ class _ForkServer:
                 # With another worker's listener, it could answer that one's calls.
                 for other in (self._control.detach(), leash, handover, *self._handlers):
                     os.close(other)
-                self._be_a_worker(channel, theirs, scratch)
+                self._be_a_worker(channel, theirs, scratch, user)
             finally:
                 os._exit(0)
         theirs.close()
@@ -105,7 +107,9 @@ class _ForkServer:
         with suppress(OSError):
             os.write(leash, str(pid).encode())
 
-    def _be_a_worker(self, descriptor: int, handover: socket.socket, scratch: str) -> None:
+    def _be_a_worker(
+        self, descriptor: int, handover: socket.socket, scratch: str, user: dict[str, Any] | None
+    ) -> None:
         os.setpgid(0, 0)
         confine.die_with_parent()
         connection = socket.socket(fileno=descriptor)
@@ -113,7 +117,10 @@ class _ForkServer:
         channel = Channel(connection.makefile("rb"), connection.makefile("wb"))
         try:
             redirect_descriptors()
-            confine.confine(scratch, handover, **self._confinement)
+            confine.confine(scratch, handover, user=user, **self._confinement)
+            prove_confined(self._decoy, self._expected)
+        except NotConfined as fault:
+            channel.send({"failure": str(fault), "is_unconfined": True})
         except Exception:
             channel.send({"failure": traceback.format_exc(limit=0).strip()})
         else:
