@@ -19,6 +19,8 @@ def dependants_of_dropped(course: Course) -> Iterator[str]:
     if not (dropped := [path for path in syllabus.left_out if not path.startswith(SHEETS)]):
         return
     planned = syllabus.links_in(START_PAGE) if START_PAGE in syllabus.files else []
+    # The project comes after every lesson, however early its first milestone is.
+    planned = [path for path in planned if not path.startswith(f"{LECTURES}/project/")]
     order = list(
         dict.fromkeys([*planned, *(p for p in syllabus.all_files if p.endswith(".ipynb"))])
     )

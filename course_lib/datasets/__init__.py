@@ -133,29 +133,28 @@ def cars() -> pd.DataFrame:
 
 
 def bird_strikes() -> pd.DataFrame:
-    """1,500 reports of aircraft hitting wildlife at 50 US airports, 1990 to 2002.
+    """600 reports of aircraft hitting wildlife at 50 US airports, 1990 to 2002.
 
     Nothing has been cleaned. Only strikes that someone reported are here, and no safe flights.
 
     The flight:
-        Flight Date                  as text: "1990-02-06"
+        Flight Date                  as text: "1990-03-19"
         Airport Name, Origin State   where
         Aircraft Airline Operator    an airline, or a word such as MILITARY
         Aircraft Make Model          as reported, so one family has many names
         Phase of flight              such as Take-off run, Climb or Approach
         Time of day                  Dawn, Day, Dusk or Night
-        Speed IAS in knots           indicated airspeed (401 gaps, which are NaN)
+        Speed IAS in knots           indicated airspeed (163 gaps, which are NaN)
 
     The strike:
         Wildlife Species             often a kind of "Unknown"
         Wildlife Size                Small, Medium or Large
-        Effect Amount of damage      None, Minor, Medium, Substantial, or the unexplained code C.
-                                     "None" is a word here, and not a gap
+        Effect Amount of damage      None (a word, and not a gap), Minor, Medium or Substantial
         Cost Repair, Cost Other      US dollars. A 0 may mean that no cost was reported
         Cost Total $                 their sum
 
     >>> bird_strikes().shape
-    (1500, 14)
+    (600, 14)
     """
     with (files(__name__) / "bird_strikes.csv.gz").open("rb") as file:
         return pd.read_csv(

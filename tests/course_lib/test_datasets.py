@@ -130,8 +130,8 @@ def test_the_cars_keep_their_mess():
 def test_no_damage_in_a_bird_strike_is_not_a_gap():
     table = bird_strikes()
     gaps = table.isna().sum()
-    assert gaps[gaps > 0].to_dict() == {"Speed IAS in knots": 401}
-    assert table["Wildlife Species"].str.startswith("Unknown").sum() == 1176
+    assert gaps[gaps > 0].to_dict() == {"Speed IAS in knots": 163}
+    assert table["Wildlife Species"].str.startswith("Unknown").sum() == 460
     assert (table["Cost Repair"] + table["Cost Other"]).equals(table["Cost Total $"])
     free = table.loc[table["Cost Total $"] == 0, "Effect Amount of damage"]
-    assert len(free) == 1466 and {"None", "Substantial"} <= set(free)
+    assert len(free) == 587 and {"None", "Substantial"} <= set(free)

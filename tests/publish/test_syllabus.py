@@ -59,3 +59,13 @@ def test_a_choice_of_lessons(root):
 
 def test_an_unknown_lesson_is_refused(root):
     assert_refused(kit(root, 'drop_lessons = "04_msd"')[0], "drop_lessons", "Did you mean 04_mds")
+
+
+def test_the_project_builds_on_lessons_that_follow_its_first_milestone(root):
+    result, _ = kit(root, 'drop_lessons = ["labs/07_mixed_data"]')
+    assert "08_pipelines, worked_example, hw6_missing" in result.output
+
+
+def test_a_dropped_project_takes_its_milestones_out_of_the_plan(root):
+    _, lessons = kit(root, 'drop_lessons = ["project"]')
+    assert "worked_example" not in lessons and "Project" not in lessons["00_start"]
