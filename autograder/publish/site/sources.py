@@ -21,7 +21,7 @@ _PAGES_BY_READER = {
     "For instructors": """
         own-course teaching grading marking term kit lms settings exams report doubts similarity
         writing-homework declared-checks questions verify nbgrader
-        nbgrader-courses exchange site slides cluster gradescope
+        container nbgrader-courses exchange site slides cluster gradescope
         promises limits speed
     """,
     "For lesson authors": "writing-lessons",

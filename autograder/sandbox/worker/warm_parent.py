@@ -80,7 +80,8 @@ class _ForkServer:
                 message, descriptors, _, _ = socket.recv_fds(self._control, 2**16, 2)
                 if not message:
                     return
-                self._start(*descriptors, **json.loads(message))
+                channel, leash = descriptors
+                self._start(channel, leash, **json.loads(message))
 
     def close(self) -> None:
         for pid in self._workers:
