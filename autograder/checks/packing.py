@@ -11,6 +11,8 @@ import textwrap
 import zlib
 from typing import Any
 
+from numpy.random import Generator
+
 from autograder.checks import (
     codec,
     compare,
@@ -26,7 +28,7 @@ from autograder.checks.exercise import Function
 from autograder.checks.kinds import marking, shows
 from autograder.checks.raising import error_names
 
-_FORMAT = 2
+_FORMAT = 3
 _OPTIONAL = ("reads", "sealed", "terms")
 _COMPARISONS = {
     name: member
@@ -45,7 +47,8 @@ _COMPARISONS = {
 
 
 def pack(checks: list[Check]) -> str:
-    document = {"format": _FORMAT, "checks": [_pack_check(check) for check in checks]}
+    needed = 2 if all(map(_fits_format_2, checks)) else _FORMAT
+    document = {"format": needed, "checks": [_pack_check(check) for check in checks]}
     compressed = zlib.compress(json.dumps(document, separators=(",", ":")).encode(), level=9)
     return "\n".join(textwrap.wrap(base64.b64encode(compressed).decode(), width=2000))
 
@@ -59,6 +62,21 @@ def unpack(text: str) -> list[Check]:
 
 def library_function(module: str, name: str) -> Function:
     return getattr(importlib.import_module(module), name)
+
+
+def _fits_format_2(check: Check) -> bool:
+    """If not, a kit that knows only that format must ask for a newer one, and not misjudge."""
+    known = {module.__name__ for module in (compare, compare_tables, transformers)}
+    parts = check.compare.parts.values() if isinstance(check.compare, Together) else [check.compare]
+    if any(vars(check)[key] for key in _OPTIONAL) or {type(p).__module__ for p in parts} - known:
+        return False
+    return not any(
+        case.max_lines
+        or error_names(case.expected)
+        or any(isinstance(argument, Generator) for argument in case.arguments)
+        for group in check.groups
+        for case in group.cases
+    )
 
 
 def _pack_check(check: Check) -> dict[str, Any]:

@@ -1,5 +1,7 @@
 """Errors, generators, directions, the author's test and budgets, each as a notebook has them."""
 
+import json
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -59,6 +61,16 @@ def test_an_input_that_must_raise():
         assert (found.score, found.problems[0].mistake) == (1.5, mistake)
         assert f"should raise ValueError, but it {did}." in found.as_text()
     assert verdict(check, lambda x: int("always")).score == 0
+
+
+def test_only_what_an_older_kit_would_misjudge_asks_for_a_newer_one():
+    def format_of(exercise):
+        return json.loads(as_json(pack([draw_check(exercise)])))["format"]
+
+    exercise = Exercise(mean, draw.numbers, Numbers())
+    assert format_of(exercise) == 2
+    exercise.edge_case("no numbers", lambda rng, size: np.zeros(0), raises=ValueError)
+    assert format_of(exercise) == format_of(Exercise(mean, draw.numbers, UpToSign())) == 3
 
 
 def resample(x, rng):
