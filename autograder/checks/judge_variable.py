@@ -74,15 +74,47 @@ def _assess(check: Check, case: Case, outcome: Outcome) -> Assessment:
 
 
 def shaped_like(expected: Any, got: Any) -> Any:
-    """A lone row or column counts as a vector, and a lone entry as a number."""
-    if is_pandas(got, "DataFrame") and not is_pandas(expected, "DataFrame"):
-        return got.iloc[:, 0] if got.shape[1] == 1 else got
+    """The same content in our form, where theirs is another usual one.
+
+    A lone row or column counts as a vector, and a lone entry as a number or a text.
+    """
+    if is_pandas(expected, "DataFrame", "Series"):
+        got = _labelled_like(expected, got)
+    if is_pandas(got, "DataFrame") and not is_pandas(expected, "DataFrame") and got.shape[1] == 1:
+        got = got.iloc[:, 0]
+    if isinstance(expected, str | int | float):
+        is_vector = isinstance(got, list | tuple) or getattr(got, "ndim", 0) == 1
+        got = next(iter(got)) if is_vector and len(got) == 1 else got
+    if isinstance(expected, str) and isinstance(got, str):
+        return expected if got.strip().casefold() == expected.strip().casefold() else got
     if not isinstance(expected, np.ndarray | int | float):
         return got
     array = got.to_numpy() if is_pandas(got, "Series") and np.ndim(expected) != 1 else got
     if not isinstance(array, np.ndarray) or array.squeeze().shape != np.squeeze(expected).shape:
         return got
     return array.reshape(expected.shape) if isinstance(expected, np.ndarray) else array.item()
+
+
+def _labelled_like(expected: Any, got: Any) -> Any:
+    """Labels may stand in the index or in a column. Values without any are taken in our order."""
+    import pandas as pd
+
+    if isinstance(got, pd.DataFrame):
+        ours, theirs = expected.index.name, got.index.name
+        if ours is not None and theirs is None and list(got.columns).count(ours) == 1:
+            return got if expected.ndim == 2 and ours in expected else got.set_index(ours)
+        if ours is None and expected.ndim == 2 and theirs in expected and theirs not in got:
+            return got.reset_index()
+    elif expected.ndim == 2:
+        rest = [c for c in expected if c != got.index.name] if isinstance(got, pd.Series) else []
+        if len(rest) == 1:
+            return _labelled_like(expected, got.to_frame(rest[0]))
+    elif isinstance(got, dict):
+        return pd.Series(got, dtype=object).infer_objects()
+    elif isinstance(got, list | tuple) or (isinstance(got, np.ndarray) and got.ndim == 1):
+        column = pd.Series(list(got), dtype=object).infer_objects()
+        return column.set_axis(expected.index) if len(got) == len(expected) else got
+    return got
 
 
 def _is_rounded(compare: Any, expected: Any, got: Any) -> bool:

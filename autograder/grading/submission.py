@@ -90,8 +90,9 @@ def grade_notebooks(
             folder = working.with_files({**files, **documents})
             session = Session(launcher, files, limits, references, clock, folder, ignored_stderr)
             try:
-                tests = DeclaredTests(session, assignment.declared, _given_code(masters[file]))
-                variables = VariableTests(session, assignment.declared)
+                given = _given_code(masters[file])
+                tests = DeclaredTests(session, assignment.declared, "".join(given))
+                variables = VariableTests(session, assignment.declared, given)
                 ran = [_run_cell(session, tests, variables, c, assignment) for c in cells[file]]
                 tests.at_the_end()
                 variables.at_the_end()
@@ -114,9 +115,9 @@ def grade_notebooks(
     return Result(notebooks, repairs, doubts=doubts_about_running(in_order))
 
 
-def _given_code(master: Master) -> str:
+def _given_code(master: Master) -> list[str]:
     texts = (cell.source if cell.is_instructors else cell.released for cell in master.cells)
-    return "".join(f"{text}\n" for text in texts)
+    return [f"{text}\n" for text in texts]
 
 
 def _rebuilt(found: Mapping[str, Found], master: Master, repairs: list[str]) -> list[Cell]:

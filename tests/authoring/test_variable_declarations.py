@@ -57,6 +57,7 @@ def declare(tmp_path):
         ("q = t.x[19]", "Value('q', data=T)", "give a `vary` that suits them"),
         (MEAN, "def q(u): pass\nValue(q, data=T)", "Name it in data="),
         (MEAN, "Plot('q')", "Expected a figure or its axes"),
+        ("q = t.plot.box()", "Plot('q')", "a box plot, which is not read"),
         (MEAN, "Choice('q', {'a': 'A', 'b': 'B'}, {})", "add several=True"),
         (MEAN, "Choice('q', {'a': 'A'}, {'A': 'B'})", "a name of its own"),
         (MEAN, "Choice('q', 'a', 'bc')", "give the options with their reasons"),
@@ -103,6 +104,36 @@ def test_what_a_student_is_told_of_a_value(declare, tmp_path, answer, said):
     exec(answer, names)
     drawn = draw_check(question, also_banned=("statistics",))
     assert said in judge(drawn, lambda call: call_answer(names, call, None), ()).verdict().as_text()
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "is_right"),
+    [
+        ("s", "s.reset_index()[::-1]", True),
+        ("s", "list(s)", True),
+        ("s", "list(s)[::-1]", False),
+        ("s", "s.reset_index().assign(g=['b', 'a'])", False),
+        ("s", "[np.ones((2, 2)), np.ones((2, 3))]", False),
+        ("s.set_axis([4, 7])", "{7: 2.5, 4: 1.5}", True),
+        ("s.to_frame()", "s.reset_index()", True),
+        ("s.to_frame()", "s", True),
+        ("s.reset_index()", "s", True),
+        ("s.reset_index()", "s * 2", False),
+        ("s.idxmax()", "s.to_frame().idxmax()", True),
+        ("s.idxmax()", "' B'", True),
+        ("s.idxmax()", "['b', 'a']", False),
+        ("2.5", "[2.5]", True),
+    ],
+)
+def test_a_value_may_come_in_another_usual_form(ours, theirs, is_right):
+    names = {"np": np, "s": pd.Series([1.5, 2.5], pd.Index(["a", "b"], name="g"), name="x")}
+
+    def q():
+        return eval(ours, names)
+
+    drawn = Value(q).draw_for_a_lesson()
+    names["q"] = eval(theirs, names)
+    assert judge(drawn, lambda call: call_answer(names, call, None), ()).score == is_right
 
 
 def test_a_models_mistake_may_be_a_change_of_its_cell(declare):

@@ -7,6 +7,7 @@ import pytest
 import seaborn as sns
 
 from autograder.checks.compare import difference
+from autograder.checks.kinds.marking import Form
 from autograder.checks.kinds.reading import read
 from autograder.checks.kinds.shows import Shows
 from autograder.checks.kinds.sketch import side_by_side
@@ -64,6 +65,7 @@ def complaint(ours, theirs, shows=None):
         (SCREE, LINE, Shows(also_as=["line"])),
         (LINE, "sns.lineplot(x=k[::-1], y=v[::-1])", None),
         ("plt.plot(k, 2 * k + 1)", "plt.plot([0, 6], [1, 13])", None),
+        ("plt.plot(k, 2 * k + 1)", SCATTER + "; plt.axline((0, 1), slope=2)", None),
         ("plt.plot(days.index, days)", "days.plot()", None),
         ("plt.semilogy(k, v)", "plt.plot(k, v); plt.yscale('log')", None),
         (TWIN, SCREE + "; plt.step(k, v.cumsum())", None),
@@ -103,6 +105,8 @@ def test_the_same_picture_passes_however_it_was_drawn(ours, theirs, shows):
         (LINE, "o = [2, 0, 4, 1, 3]; plt.plot(k[o], v[o])", None, "doubles back"),
         ("plt.semilogy(k, v)", LINE, None, "log scale"),
         ("plt.plot(k, 2 * k + 1)", "plt.plot(k, 2 * k)", None, "points differ"),
+        ("plt.plot(k, 2 * k + 1)", SCATTER + "; plt.axline((0, 1), slope=3)", None, "straight"),
+        ("plt.plot([1, 5], [3, 11])", LINE, None, "straight from (1, 3) to (5, 11)"),
         (TWIN, SCREE, None, "Expected a line"),
         (HISTOGRAM, "plt.hist(t.x)", None, "other values"),
         (HISTOGRAM, "plt.hist(t.y[:59], 12)", None, "other values"),
@@ -113,6 +117,24 @@ def test_the_same_picture_passes_however_it_was_drawn(ours, theirs, shows):
 )
 def test_another_picture_is_told_how_it_differs(ours, theirs, shows, words):
     assert words in complaint(ours, theirs, shows)
+
+
+@pytest.mark.parametrize(
+    ("theirs", "is_unread"),
+    [
+        ("plt.boxplot(t.y, notch=True)", True),
+        ("t.plot.box()", True),
+        ("sns.boxplot(t, x='y', y='g')", True),
+        ("plt.plot([0, 1, 1, 0, 0], [0, 0, 1, 1, 0]); plt.errorbar(k, v, 1, capsize=2)", False),
+    ],
+)
+def test_a_box_plot_is_known_to_be_unread(theirs, is_unread):
+    assert Shows().may_be_unread(drawn(LINE), drawn(theirs)) == is_unread
+
+
+def test_a_check_that_tells_only_the_form_refuses_an_empty_figure():
+    assert difference(Form("a figure"), None, drawn(LINE)) is None
+    assert "plt.show()" in difference(Form("a figure"), None, drawn("plt.gca()"))
 
 
 def test_whatever_a_plotting_call_returns_leads_to_its_figure():

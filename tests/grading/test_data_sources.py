@@ -29,4 +29,4 @@ VERSION = Version(files={"data/wine.csv": b""}, swaps=[("birds", None, None)])
     ],
 )
 def test_only_a_second_source_is_a_doubt(answer, is_in_doubt):
-    assert bool(loads_other_data("q", [GIVEN, answer], VERSION)) == is_in_doubt
+    assert bool(loads_other_data({"q"}, [GIVEN, answer], VERSION)) == is_in_doubt

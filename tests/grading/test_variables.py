@@ -69,6 +69,7 @@ WRONG = {
         "classifier = K().fit((m - m.mean()) / m.std(), wine.grape)",
         "spread": "spread = X.std()",
         "total": "total = wine.proline.max()",
+        "ratio": "ratio = total / wine.hue.sum()",
         "sizes": "sizes = 'a'",
     },
     "shortcuts": {
@@ -86,6 +87,18 @@ WRONG = {
 OTHERS = {
     "unscaled": {"classifier": f"{NEIGHBOURS}classifier = K().fit({FEATURES}, wine.grape)"},
     "looks-for-the-rows": {"after": "print(len(open(HELD_OUT).read()), 'characters')"},
+    "slips-once": {
+        "total": "total = wine.proline.max()",
+        "rounded": "def rounded(x):\n    return np.round(x)\nrounded = rounded(2.4)",
+    },
+    "types-and-rounds": {"alcohol": "alcohol = TYPED_MEANS", "after": "alcohol = list(alcohol)"},
+    "spoils-the-data": {"alcohol": f"wine = wine[wine.hue > 0.8]\nalcohol = {MEANS}"},
+    "out-of-order": {
+        "total": "total = column.sum()",
+        "picture": f"plt.scatter(wine.alcohol, wine.proline, c=wine.grape){LABELS}\n"
+        "plt.show()\npicture = plt.gcf()",
+        "after": "column = wine.proline",
+    },
     "doubts": {
         "spread": "spread = iris.data.std(axis=0).max()",
         "picture": f"picture = plt.hexbin(wine.alcohol, wine.proline){LABELS}",
@@ -145,6 +158,30 @@ def test_what_could_be_right_waits_for_a_person(course):
     row = course.rows()["doubts"]
     assert row["status"] == "needs-attention"
     assert all(f"In wine, {name} " in row["notes"] for name in ("spread", "picture", "why_scale"))
+
+
+def test_a_wrong_value_costs_no_answer_that_is_built_on_it(course):
+    assert course.losses("slips-once") == {"total": 1}
+    assert course.rows()["slips-once"]["status"] == "graded"
+    assert "in place of yours" in course.feedback("slips-once")
+
+
+def test_our_value_never_becomes_the_students_answer(course):
+    assert course.losses("types-and-rounds") == {"alcohol": 2}
+
+
+def test_losses_with_one_cause_wait_for_a_person(course):
+    row = course.rows()["spoils-the-data"]
+    assert row["status"] == "needs-attention"
+    assert "one slip may have cost alcohol, picture" in row["notes"]
+    assert "wine = wine[wine.hue > 0.8]" in row["notes"]
+
+
+def test_what_was_right_on_the_students_screen_waits_for_a_person(course):
+    assert course.losses("out-of-order") == {"total": 1, "picture": 2}
+    notes = course.rows()["out-of-order"]["notes"]
+    assert "uses `column`, which is set only further down" in notes
+    assert "picture may be right" in notes
 
 
 def test_feedback_explains(course):

@@ -53,7 +53,7 @@ class _Session:
         self.sources: list[str] = []
         self.mishaps: list[Mishap] = []
         self._shell, self._plan = shell, plan
-        self._snapshots = Snapshots(shell.user_ns)
+        self._snapshots = Snapshots(shell)
         self._snapshots.answers = [n for n, c in notebook.loaded_checks().items() if not c.reads]
         self._steps = (scratch / STEP).open("wb", buffering=0)
         self._overdue = (scratch / OVERDUE).open("wb")
@@ -98,7 +98,6 @@ class _Session:
         with self._step(self._plan.limits.cell_seconds):
             result = self._shell.run_cell(source)
         self.sources.append(source)
-        self._snapshots.note_functions()
         return result.error_before_exec or result.error_in_exec
 
     @contextmanager

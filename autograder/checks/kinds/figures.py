@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+BOX_PLOT = "box plot"
 Layer = dict[str, Any]
 _Piece = tuple[str, NDArray[Any], Any]
 """What one call drew: its kind, a row for each mark, and their colours."""
@@ -42,6 +43,9 @@ def read_figure(figure: Any) -> dict[str, Any]:
         if (place := axes.get_position().bounds) not in places:  # Twin axes share one.
             places.append(place)
         pieces = [*_lines(axes), *_bars(axes), *_collections(axes, unread)]
+        if _has_boxes(axes):
+            unread.add(BOX_PLOT)
+            pieces = [piece for piece in pieces if piece[0] != "line"]
         layers += [layer | {"panel": places.index(place)} for layer in _layers(axes, pieces)]
     return {"layers": layers, "unread": sorted(unread)}
 
@@ -83,8 +87,13 @@ def _axis(axes: Any, name: str) -> dict[str, Any]:
 
 def _lines(axes: Any) -> Iterator[_Piece]:
     from matplotlib.dates import date2num
+    from matplotlib.lines import AxLine
 
     for line in axes.lines:
+        if isinstance(line, AxLine) and line.get_visible():
+            axes.get_xlim()  # This settles the limits, between which it is drawn.
+            ends = line.get_transform().transform(line.get_xydata())
+            yield "line", axes.transData.inverted().transform(ends), line.get_color()
         if not line.get_visible() or line.get_transform() is not axes.transData:
             continue  # Such as a guide across the whole axes.
         marks, given = _floats(line.get_xydata()), np.asarray(line.get_xdata(), dtype=object)
@@ -94,6 +103,21 @@ def _lines(axes: Any) -> Iterator[_Piece]:
             yield "line", marks, line.get_color()
         elif line.get_marker() not in ("None", "none", "", " ", None):
             yield "points", marks, line.get_color()
+
+
+def _has_boxes(axes: Any) -> bool:
+    """A box is a closed outline, with a whisker that starts in the middle of one of its sides."""
+    from matplotlib.patches import PathPatch
+
+    drawn = [*axes.lines, *(patch for patch in axes.patches if isinstance(patch, PathPatch))]
+    paths = [_floats(artist.get_path().vertices) for artist in drawn]
+    starts = np.array([path[0] for path in paths if len(path) == 2]).reshape(-1, 2)
+    for path in (p for p in paths if 5 <= len(p) <= 12 and (p[0] == p[-1]).all()):
+        low, high = path.min(axis=0), path.max(axis=0)
+        x, y = (low + high) / 2
+        if any(np.isclose(starts, at).all(axis=1).any() for at in ([x, low[1]], [low[0], y])):
+            return True
+    return False
 
 
 def _bars(axes: Any) -> Iterator[_Piece]:

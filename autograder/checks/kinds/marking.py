@@ -12,6 +12,7 @@ from autograder.checks.cases import Case, CaseGroup, Check
 from autograder.checks.codec import Opaque, is_pandas
 from autograder.checks.compare import Mismatch
 from autograder.checks.describe import kind_of, show
+from autograder.checks.kinds.shows import layers_of
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,8 @@ class Form:
         is_lone = self.sort == "a number" and getattr(got, "shape", None) in ((1,), (1, 1))
         if sort_of(got) != self.sort and not is_lone:
             raise Mismatch(f"Expected {self.sort}, but got {kind_of(got)}.")
+        if self.sort == "a figure":
+            layers_of(got)  # It must not be empty.
 
 
 def sort_of(value: Any) -> str:

@@ -13,7 +13,7 @@ from autograder.checks.codec import Opaque
 from autograder.checks.compare import Mismatch
 from autograder.checks.describe import kind_of, show
 from autograder.checks.kinds import histograms
-from autograder.checks.kinds.figures import Layer
+from autograder.checks.kinds.figures import BOX_PLOT, Layer
 
 KINDS = {"points": "a scatter plot", "line": "a line", "bars": "bars", "image": "a heat map"}
 _FURTHER_POINTS = 10
@@ -37,13 +37,18 @@ class Shows:
     def require_same(self, expected: Any, got: Any) -> None:
         try:
             for wanted in required_layers(expected):
-                self._require(wanted, expected["layers"], _layers_of(got))
+                self._require(wanted, expected["layers"], layers_of(got))
         except (LookupError, TypeError, ValueError, AttributeError):  # The data may be forged.
             raise Mismatch("This figure could not be read.") from None
 
-    def may_be_unread(self, expected: Any, got: Any) -> bool:
-        """Whether what is missing from a figure could be among the artists that were not read."""
+    def may_be_unread(self, expected: Any, got: Any, is_current: bool = False) -> bool:
+        """Whether what is missing from a figure could be among the artists that were not read.
+
+        One that `is_current`, from `plt.gcf()`, may be the empty one after that which was shown.
+        """
         try:
+            if BOX_PLOT in got["unread"] or (is_current and not got["layers"]):
+                return True
             wanted = required_layers(expected)
             return bool(got["unread"]) and not all(self._like(w, got["layers"]) for w in wanted)
         except (LookupError, TypeError):
@@ -114,6 +119,11 @@ class Shows:
         is_apart = not np.isin(found["piece"][~extra], found["piece"][extra]).any()
         if not shown.all() or (extra.any() and not (is_marking and is_apart)):
             if len(ours) != len(theirs):
+                if found["kind"] == wanted["kind"] == "line" and _on_one_straight_line(ours, ours):
+                    ends = (
+                        _place(wanted, row) for row in (ours[:, 0].argmin(), ours[:, 0].argmax())
+                    )
+                    return f"The line should run straight from {' to '.join(ends)}."
                 return f"Expected {len(ours)} {noun}, but the figure has {len(theirs)}."
             if not (missing := np.flatnonzero(~shown)).size:
                 return f"Some of the {noun} should not be there."
@@ -143,11 +153,11 @@ class Shows:
 
 def required_layers(figure: Any) -> list[Layer]:
     """All but level and upright lines, which are guides and error bars."""
-    layers = _layers_of(figure)
+    layers = layers_of(figure)
     return [k for k in layers if k["kind"] != "line" or np.ptp(k["marks"], axis=0).all()]
 
 
-def _layers_of(figure: Any) -> list[Layer]:
+def layers_of(figure: Any) -> list[Layer]:
     if not isinstance(figure, dict) or "layers" not in figure:
         is_large = isinstance(figure, Opaque) and figure.description.startswith("a value of over")
         raise Mismatch(

@@ -26,6 +26,7 @@ from autograder.checks.compare_tables import Column, Lookup, Table, Values
 from autograder.checks.describe import kind_of
 from autograder.checks.exercise import Function
 from autograder.checks.kinds.data import Data, arguments_for, swap
+from autograder.checks.kinds.figures import BOX_PLOT
 from autograder.checks.kinds.marking import sealed
 from autograder.checks.kinds.question import AnswerCell, Question
 from autograder.checks.kinds.reading import read
@@ -255,10 +256,13 @@ class Plot(WorkedOut):
     def _comparison(self, expected: Any) -> Comparison:
         if difference(self.compare, expected, expected):
             return self.compare  # The caller says how it fails.
-        if not (layers := required_layers(expected)):
+        is_box_plot = BOX_PLOT in expected["unread"]
+        if is_box_plot or not (layers := required_layers(expected)):
+            none = "no points, lines, bars, histogram or heat map"
+            has = "a box plot, which is not read" if is_box_plot else none
             raise self._slip(
-                "the solution's figure has no points, lines, bars, histogram or heat map. Ask for "
-                "its numbers with a Value, or have a person mark it"
+                f"the solution's figure has {has}. Ask for its numbers with a Value, or have a "
+                "person mark it"
             )
         counts = [len(np.unique(k["colour"])) for k in layers if k["kind"] == "points"]
         if self.compare.coloured and not 1 < max(counts, default=0) <= _MOST_GROUPS:

@@ -9,17 +9,19 @@ LIVE = ""
 class Snapshots:
     """The objects are not copied, so a later cell can still change them."""
 
-    def __init__(self, namespace: dict[str, Any]) -> None:
+    def __init__(self, shell: Any) -> None:
         self.answers: list[str] = []
-        self._namespace = namespace
+        self._namespace, self._run_code = shell.user_ns, shell.run_code
+        shell.run_code = self._run_statement
         self._taken: dict[str, dict[str, Any]] = {}
         self._restored = LIVE
         self._functions: dict[str, Any] = {}
 
-    def note_functions(self) -> None:
-        """Call it after each cell. A later `cost = cost(X, centers)` then unwrites no answer."""
-        names = self._namespace
+    async def _run_statement(self, *args: Any, **kwargs: Any) -> Any:
+        """Note the functions, so that a later `cost = cost(X, centers)` unwrites no answer."""
+        has_failed, names = await self._run_code(*args, **kwargs), self._namespace
         self._functions |= {n: names[n] for n in self.answers if callable(names.get(n))}
+        return has_failed
 
     def take(self, label: str) -> None:
         self.restore(LIVE)

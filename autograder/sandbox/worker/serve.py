@@ -40,7 +40,7 @@ class Worker:
     def __init__(self, channel: Channel, shell: GradingShell) -> None:
         self._channel = channel
         self._shell = shell
-        self._snapshots = Snapshots(shell.user_ns)
+        self._snapshots = Snapshots(shell)
         self._stand_ins = StandIns(channel)
         self._other_data: OtherData | None = None
 
@@ -93,7 +93,6 @@ class Worker:
         self._snapshots.restore(LIVE)
         self._shell.recorder.authors.add_instructors_text(given)
         record = await self._shell.run_and_record(source, room, instructors, typed, released)
-        self._snapshots.note_functions()
         return record.as_reply()
 
     def snapshot(self, label: str) -> dict[str, Any]:
