@@ -121,7 +121,7 @@ class Shows:
             if len(ours) != len(theirs):
                 if found["kind"] == wanted["kind"] == "line" and _on_one_straight_line(ours, ours):
                     ends = (
-                        _place(wanted, row) for row in (ours[:, 0].argmin(), ours[:, 0].argmax())
+                        _place(wanted, int(i)) for i in (ours[:, 0].argmin(), ours[:, 0].argmax())
                     )
                     return f"The line should run straight from {' to '.join(ends)}."
                 return f"Expected {len(ours)} {noun}, but the figure has {len(theirs)}."
