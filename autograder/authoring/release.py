@@ -21,6 +21,7 @@ from autograder.homework.load import provide_secret
 from autograder.homework.outside_files import outside_digest, outside_files
 from autograder.homework.sources import read_notebook
 from autograder.store.homework import Homework
+from autograder.store.settings import NAME_ITS_STUDENTS
 from autograder.store.state import read_state, update_state
 
 
@@ -32,7 +33,9 @@ class Released:
 
 def release(homework: Homework, sandbox: bool = True, keep_earlier: bool = False) -> Released:
     """`keep_earlier` sets the last release aside, for when nobody asked to replace it."""
-    course, name = homework.course, homework.name
+    course, name, settings = homework.course, homework.name, homework.settings
+    if settings.stands_for and not settings.students:
+        raise CannotRun(f"{settings.key('stands_for')}: {NAME_ITS_STUDENTS}")
     with course.locked(), course.gradebook(), staged_release(homework) as staged:
         if staged.exercises:
             provide_secret(course)  # So the proof draws the inputs that grading will.

@@ -106,11 +106,14 @@ def grade_class(homework: Homework, options: Options) -> GradedClass:
 
 
 def _require_work(homework: Homework) -> None:
+    if homework.settings.no_work:
+        return
     if not homework.students_who_submitted() and not read_class_list(homework).unowned:
         folder = homework.course.shown(homework.path("submitted", "STUDENT"))
         raise CannotRun(
             f"Nothing has been submitted for {homework.name}. Name the LMS's download, as in "
-            f"`course grade {homework.name} download.zip`, or put each one's work in {folder}/."
+            f"`course grade {homework.name} download.zip`, or put each one's work in {folder}/. "
+            f"If nobody handed it in, set no_work = true under [assignments.{homework.name}]."
         )
 
 

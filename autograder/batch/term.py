@@ -10,6 +10,8 @@ from autograder.files.errors import CannotRun
 from autograder.grading.assignment import Assignment
 from autograder.homework.current_release import Outdated
 from autograder.homework.load import outline_assignment
+from autograder.lms.class_list import IDENTITY
+from autograder.lms.import_download import follow_decisions
 from autograder.lms.models import Register, load
 from autograder.marks.scoring import Scorer
 from autograder.marks.term.standing import Entry, Standing, Term, awaiting, entry_of, total_of
@@ -29,7 +31,9 @@ class _Results:
     points: float = 0
     assignment: Assignment | None = None
     scorer: Scorer | None = None
-    """None while the class has yet to be graded."""
+    """None while the homework must be released again."""
+    awaits_work: bool = False
+    """Whether nobody's work is here, which may only mean that the download is not."""
     records: dict[str, Record | None] = field(default_factory=dict)
     """None for work that must be graded first."""
     has_unowned_work: bool = False
@@ -44,7 +48,7 @@ class _Results:
             return Entry("excused", record=record)
         if record and record.status != "missing":
             return entry_of(record, self.points)
-        if not record and student in self.records:
+        if self.awaits_work or (not record and student in self.records):
             return awaiting(_GRADING)
         if self.has_unowned_work:
             return awaiting("an owner for some work")
@@ -60,8 +64,12 @@ def gather_term(course: Course) -> Term:
     if TERM in (known := course.homework_names()):
         raise CannotRun(f"A homework cannot be called {TERM!r}: the totals are. Rename it.")
     whole = Homework(course, TERM)
+    register = load(whole, Register)
+    enrolled = set(register.enrolled)
     with course.gradebook():
-        released = {h.name: _results(h) for h in Homework.all_in(course) if h.is_released()}
+        released = {
+            h.name: _results(h, enrolled) for h in Homework.all_in(course) if h.is_released()
+        }
     # A make-up has no weight of its own: it takes that of the homework that it stands for.
     points = {name: r.points for name, r in released.items() if not r.homework.settings.stands_for}
     weighting = weighting_of(whole.settings.term, known, points)
@@ -70,11 +78,13 @@ def gather_term(course: Course) -> Term:
     make_ups = [r for r in released.values() if r.homework.settings.stands_for in weighting.points]
 
     notes = list(dict.fromkeys(note for results in counting + make_ups for note in results.notes))
-    register = load(whole, Register)
-    enrolled = set(register.enrolled)
     everyone = enrolled.union(*(results.records for results in counting + make_ups))
+    # The gradebook keeps a row for each folder that was marked blind, which is nobody elsewhere.
+    everyone.difference_update(
+        *(r.scorer.class_list.real_ids for r in released.values() if r.scorer)
+    )
     everyone -= set(course.directories.student_id_exclude.split(","))
-    if not any(results.scorer for results in counting):
+    if not any(results.scorer and not results.awaits_work for results in counting):
         raise CannotRun(
             " ".join([*notes[:1], "No homework has been graded yet. Run: course status"])
         )
@@ -99,22 +109,23 @@ def _entry(student: str, results: _Results, released: dict[str, _Results]) -> En
     counts = results.scorer.audience.homework_for(student) if results.scorer else None
     if not counts or counts == results.homework.name:
         return results.entry(student)
-    entry = released[counts].entry(student) if counts in released else awaiting("its make-up")
-    return replace(entry, made_up_by=counts)
+    entry = released[counts].entry(student) if counts in released else awaiting("a release")
+    return replace(entry, made_up_by=counts, awaits=entry.awaits and f"{entry.awaits} in {counts}")
 
 
-def _results(homework: Homework) -> _Results:
+def _results(homework: Homework, enrolled: set[str]) -> _Results:
     results = _Results(homework)
     to_do = [f"Some work is new or has changed. Run: course grade {homework.name}"]
     try:
+        moved = follow_decisions(homework)  # A later roster can change whose work is whose.
         results.assignment = assignment = outline_assignment(homework)
     except (Outdated, CannotRun) as obstacle:
         results.points, results.notes = _released_points(homework), [f"{homework.name}: {obstacle}"]
         return results
     results.points, scorer = assignment.max_score, Scorer(homework, dry_run=True)
-    if not scorer.students and not scorer.class_list.unowned:
-        return results
-
+    results.awaits_work = not (
+        scorer.students or scorer.class_list.unowned or homework.settings.no_work
+    )
     fresh = {
         r.student: scorer.score(r.student, r, r.pages)
         for r in fresh_records(homework, assignment, scorer)
@@ -123,14 +134,23 @@ def _results(homework: Homework) -> _Results:
         s: fresh.get(s) for s in scorer.students
     }
     class_list, results.scorer = scorer.class_list, scorer
-    # Work that was marked blind comes last, to take the place of its student's empty row.
-    for folder in sorted(records, key=class_list.real_ids.__contains__):
-        record, student = records[folder], class_list.real_ids.get(folder, folder)
-        if student and folder not in class_list.unowned:
+    results.notes = moved + scorer.deadlines.warnings + to_do * (len(fresh) < len(scorer.students))
+    with_work: set[str] = set()
+    for folder, record in records.items():
+        student = class_list.real_ids.get(folder, folder)
+        has_work = not record or record.status != "missing"
+        if not student or folder in class_list.unowned:
+            results.has_unowned_work |= has_work
+        elif student not in with_work:
             results.records[student] = record
-        elif not record or record.status != "missing":
-            results.has_unowned_work = True
-    results.notes = scorer.deadlines.warnings + to_do * (len(fresh) < len(scorer.students))
+            with_work |= {student} if has_work else set()
+        elif has_work:  # One folder was marked blind, and the other bears their name.
+            results.records[student] = None
+            twice = f"{student} also has work that was marked blind. Keep only one in submitted/."
+            results.notes.append(f"{homework.name}: {twice}")
+        # Who seems to have left may be here under a new id, with this work missing.
+        if record and student not in enrolled:
+            results.has_unowned_work |= any(d.cause == IDENTITY for d in record.open_doubts)
     return results
 
 

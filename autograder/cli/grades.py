@@ -9,6 +9,7 @@ import typer
 from autograder.cli.arguments import open_course
 from autograder.cli.export import Lms, say_exported
 from autograder.cli.terminal import NEEDS_ATTENTION, errors_in_one_line, say
+from autograder.files.text import some
 
 
 def grades(
@@ -46,6 +47,8 @@ def grades(
             say(f"Totals: {', '.join(f'{n} {status}' for status, n in sorted(statuses.items()))}.")
             for note in term.notes:
                 say(note)
+            if left := [standing.student for standing in term.standings if standing.has_left]:
+                say(f"Not on the latest roster, and so not exported: {some(left)}.")
             if term.unreleased:
                 say(f"Not released, and so not counted: {', '.join(term.unreleased)}.")
             say(f"  Page    {course.shown(whole.reports / 'index.html')}")

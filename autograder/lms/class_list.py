@@ -14,6 +14,8 @@ from autograder.lms.import_times import given_times
 from autograder.lms.models import FOLDER, Imported, Register, load
 from autograder.store.homework import Homework
 
+IDENTITY = "identity"
+
 
 @dataclass(frozen=True)
 class Person:
@@ -26,6 +28,8 @@ class Person:
 class ClassList:
     roster: dict[str, Person] = field(default_factory=dict)
     """Everyone who is expected to hand in, by the name of their folder in submitted/."""
+    enrolled: dict[str, Person] = field(default_factory=dict)
+    """The course's latest roster, which a worksheet that is blind or older need not match."""
     marked_late: dict[str, bool] = field(default_factory=dict)
     """The LMS's own word on each student's latest attempt, where it gives one."""
     handed_in: dict[str, datetime] = field(default_factory=dict)
@@ -65,12 +69,13 @@ def read_class_list(homework: Homework) -> ClassList:
     doubts = dict(imported.doubts)
     for student, text in register.doubts.get(homework.name, {}).items():
         if homework.path("submitted", student).is_dir():
-            doubt = Doubt(cause="identity", text=text, about=digest(text))
+            doubt = Doubt(cause=IDENTITY, text=text, about=digest(text))
             doubts[student] = [*doubts.get(student, []), doubt]
     for student, doubt in from_an_earlier_term(homework, register, imported).items():
         doubts[student] = [*doubts.get(student, []), doubt]
     return ClassList(
         roster={s: Person(m.name, m.aliases) for s, m in (expected | members).items()},
+        enrolled={s: Person(known[s].name, known[s].aliases) for s in register.enrolled},
         marked_late={s: attempt.late for s, attempt in latest.items() if attempt.late is not None},
         handed_in={s: attempt.time for s, attempt in latest.items() if attempt.time}
         | given_times(homework, imported),

@@ -16,11 +16,15 @@ FindStudents = Callable[[str, Mapping[str, None]], Mapping[str, None]]
 class Audience:
     def __init__(self, settings: Settings, class_list: ClassList, find: FindStudents) -> None:
         self._settings, self._class_list = settings, class_list
-        self._named = find(settings.key("students"), dict.fromkeys(settings.students))
+
+        def students(key: str, typed: list[str]) -> set[str]:
+            return {class_list.real_ids.get(s) or s for s in find(key, dict.fromkeys(typed))}
+
+        self._named = students(settings.key("students"), settings.students)
         self._make_ups: dict[str, str] = {}
         for make_up, typed in settings.make_ups.items():
             key = f"{SETTINGS_FILE}: assignments.{make_up}.students"
-            for student in find(key, dict.fromkeys(typed)):
+            for student in sorted(students(key, typed)):
                 if (other := self._make_ups.setdefault(student, make_up)) != make_up:
                     raise CannotRun(
                         f"{key}: {student} already makes up {settings.name} by {other}."
@@ -35,9 +39,9 @@ class Audience:
         known = self._class_list.real_ids.get(student, student)
         if not known or student in self._class_list.unowned:
             return self._settings.name
-        if self._settings.students and not {student, known} & self._named.keys():
+        if self._settings.students and known not in self._named:
             return None
-        return self._make_ups.get(known) or self._make_ups.get(student) or self._settings.name
+        return self._make_ups.get(known) or self._settings.name
 
     def doubt_about_work_of(self, student: str) -> Doubt | None:
         """Accepted, the work counts for nothing."""

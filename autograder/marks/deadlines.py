@@ -48,9 +48,12 @@ class Deadlines:
         self._settings, self._class_list = settings, class_list
         self.warnings: list[str] = []
         self._known: dict[str, set[str]] = defaultdict(set)
-        for student, person in (dict.fromkeys(students, Person()) | class_list.roster).items():
+        # Work that was marked blind keeps its folder, so what is set for its student goes there.
+        blind = {student: folder for folder, student in class_list.real_ids.items()}
+        people = dict.fromkeys(students, Person()) | class_list.enrolled | class_list.roster
+        for student, person in people.items():
             for spelling in (student, person.name, *person.aliases):
-                self._known[_folded(spelling)].add(student)
+                self._known[_folded(spelling)].add(blind.get(student, student))
         self._extensions = self.by_student(settings.key("extensions"), settings.extensions)
         self._standing = self.by_student(
             f"{SETTINGS_FILE}: term.extensions", settings.term.extensions
@@ -148,6 +151,11 @@ class Deadlines:
                 f"{self._settings.key('handed_in')} has the time of an earlier attempt. "
                 "Change it, if only by a second, or remove it."
             )
+        elif lateness.share and self._may_have_a_hidden_extension(student):
+            text = (
+                "It is late and marked blind, so an extension may be this student's. "
+                "Give the worksheet again once it shows the names."
+            )
         elif lateness.share and self._is_on_time_by_the_lms(student):
             text = (
                 "It has a late penalty, but the LMS does not mark it late. Check due, and copy "
@@ -210,6 +218,11 @@ class Deadlines:
         share = min(days * policy.share_per_day, 1)
         late = f"{days} day{'s' if days > 1 else ''} late"
         return Lateness(seconds, share, f"{note} {late} costs {round(100 * share, 6):g}%.")
+
+    def _may_have_a_hidden_extension(self, student: str) -> bool:
+        real_ids = self._class_list.real_ids
+        named = (self._standing.keys() | self._extensions.keys()) - real_ids.keys()
+        return real_ids.get(student) == "" and student not in self._extensions and bool(named)
 
     def _is_on_time_by_the_lms(self, student: str) -> bool:
         """What course.toml says of this one student is the instructor's last word."""

@@ -77,10 +77,12 @@ class Scorer:
 
     def without_work(self) -> list[Record]:
         """Of everyone else who is known, and of work that has no owner."""
+        marked_blind = set(self.class_list.real_ids.values())  # Their rows bear other names.
         return [
             conclude(self._introduced(student, Findings()), self._doubts[student], self.decisions)
             for student in self._doubts.keys() - self.students
             if self.audience.homework_for(student)
+            and (student not in marked_blind or self._doubts[student])
         ]
 
     def _introduced(self, student: str, findings: Findings) -> Record:

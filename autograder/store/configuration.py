@@ -17,6 +17,7 @@ from autograder.files.layout import CONFIG_FILE, SETTINGS_FILE
 
 _OURS, _JUPYTERS = Path(CONFIG_FILE).stem, "jupyter_config"
 _STEPS = ("source", "release", "solution", "submitted", "autograded", "feedback")
+EARLIER_SECTIONS = ("NbGrader", "Exchange")
 _LOADERS = {".py": PyFileConfigLoader, ".json": JSONFileConfigLoader}
 
 
@@ -146,7 +147,7 @@ def _load(name: str, place: Path) -> Iterator[Config]:
 def _in_todays_names(config: Config) -> Config:
     """nbgrader still follows these settings under the names that they once had."""
     earlier = {"course_id", "db_url", "ignore", "directory_structure", "course_directory"}
-    for section in ("NbGrader", "Exchange"):
+    for section in EARLIER_SECTIONS:
         for key in earlier.union(f"{step}_directory" for step in _STEPS):
             if section in config and key in config[section]:
                 name = "root" if key == "course_directory" else key

@@ -29,6 +29,7 @@ _Time = Annotated[Any, BeforeValidator(as_time)]
 _Count = Annotated[int, Field(ge=0, le=100, strict=True)]
 _Weight = Annotated[float, BeforeValidator(as_weight)]
 # The course.toml of `course init` has tables for this homework, which a course need not keep.
+NAME_ITS_STUDENTS = 'A make-up is for named students. Add, say, students = ["sample-01"] beside it.'
 _EXAMPLE = "hw2_kmeans"
 _AS_GIVEN: list[dict[str, Any]] = [{}, {"limits": {"cell_seconds": 10}}]
 
@@ -82,6 +83,7 @@ class _HomeworkTable(_Shared):
     exam: bool = Field(default=False, strict=True)
     students: Annotated[list[str], BeforeValidator(_as_list), AfterValidator(_some)] = []
     stands_for: str = ""
+    no_work: bool = Field(default=False, strict=True)
 
 
 class SettingsFile(_Shared):
@@ -113,6 +115,8 @@ class Settings:
     stands_for: str = ""
     make_ups: dict[str, list[str]] = field(default_factory=dict)
     """Each homework that stands for this one, with its students."""
+    no_work: bool = False
+    """Whether the instructor says that nobody handed it in."""
 
     def key(self, *parts: str) -> str:
         """How a message names one of this homework's settings."""
@@ -145,6 +149,7 @@ def read_settings(course: Course, name: str) -> Settings:
         exam=own.exam,
         students=own.students,
         stands_for=own.stands_for,
+        no_work=own.no_work,
         make_ups={n: t.students for n, t in file.assignments.items() if t.stands_for == name},
     )
 
@@ -205,8 +210,9 @@ def _fault_of_make_up(course: Course, file: SettingsFile, name: str) -> str:
         return f"There is no homework named {target!r}.{did_you_mean(target, known)}"
     if target == name or file.assignments.get(target, _HomeworkTable()).stands_for:
         return f"{target} is itself a make-up. Name the homework that the class was set."
-    if not file.assignments[name].students:
-        return 'A make-up is for named students. Add, say, students = ["sample-01"] beside it.'
+    # Until its release, as in a new term, nobody knows who will sit it.
+    if not file.assignments[name].students and course.path("release", name).is_dir():
+        return NAME_ITS_STUDENTS
     return ""
 
 

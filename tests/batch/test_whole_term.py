@@ -1,6 +1,5 @@
 """A term of eight homeworks through Canvas, with each total worked out by hand."""
 
-import csv
 import json
 import shutil
 from datetime import datetime, timedelta
@@ -19,6 +18,7 @@ from tests.support.lms import (
     write_gradebook,
 )
 from tests.support.plain_course import exercise, graded_cell, write_notebook
+from tests.support.term import totals
 
 pytestmark = pytest.mark.slow
 
@@ -131,13 +131,6 @@ def root(finished, tmp_path):
     return shutil.copytree(finished, tmp_path / "course")
 
 
-def totals(root, *options, exit_code=0):
-    result = run_course(root, "grades", *options)
-    assert result.exit_code == exit_code, result.output
-    with open(root / "reports/term/grades.csv", encoding="utf-8") as file:
-        return {row["student"]: row for row in csv.DictReader(file)}
-
-
 def test_the_totals(root):
     rows = totals(root)
     assert {s: float(row["total"]) for s, row in rows.items()} == pytest.approx(TOTALS, abs=0.005)
@@ -151,7 +144,9 @@ def test_the_totals(root):
 @pytest.mark.parametrize("lms", LMSES)
 def test_the_total_goes_to_each_lms(root, lms):
     roster = write_gradebook(lms, root / "end.csv", enrolled(9), title="Term total", points=100)
-    totals(root, "--roster", str(roster), "--to", lms)
+    result = run_course(root, "grades", "--roster", str(roster), "--to", lms)
+    assert result.exit_code == 0 and "feedback" not in result.output
+    assert "not exported: leaver." in result.output
     wanted = {student: TOTALS[student] for student in enrolled(9)}
     assert read_upload(lms, root / "reports/term") == pytest.approx(wanted, abs=0.005)
 
@@ -194,6 +189,7 @@ def test_work_that_may_still_come_is_not_missing(root):
         ("slip_days = 3", "slip_days = -1", "term.slip_days"),
         ("slip_days = 3", "slipdays = 3", "Did you mean slip_days"),
         ('hw8 = "30%"', 'hw8 = "much"', "term.weights.hw8"),
+        ('= 70\nhw8 = "30%"', "= 0\nhw8 = 0", "term.weights: All are 0"),
         ('hw8 = "30%"', "", "term.weights: hw8"),
         ('standing = "2 days"', "standing = 2", "term.extensions.standing"),
     ],

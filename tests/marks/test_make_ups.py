@@ -99,4 +99,5 @@ def test_a_fault_in_the_settings_names_its_key(course):
         ('exam = "no"', "exam", "boolean"),
     ):
         (course.root / "course.toml").write_text(f"[assignments.{MAKE_UP}]\n{lines}")
-        assert_refused(course.run("release"), f"assignments.{MAKE_UP}.{words[0]}:", words[1])
+        refusal = run_course(course.root, "release", MAKE_UP)
+        assert_refused(refusal, f"assignments.{MAKE_UP}.{words[0]}:", words[1])

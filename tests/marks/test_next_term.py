@@ -8,6 +8,7 @@ from datetime import datetime
 import pytest
 
 from autograder.marks.marking import Question
+from autograder.store.course import Course
 from autograder.store.gradebook.markings import RubricItem
 from tests.support.courses import assert_refused, run_course
 from tests.support.large_class import open_homework
@@ -95,6 +96,32 @@ def test_the_teaching_carries_over_and_no_student(last):
 
     grade(new, LAST, NEXT)  # Last term's download, by mistake.
     assert uploaded(new) == set(NEXT[1:])
+
+
+@pytest.mark.parametrize(
+    ("file", "text"),
+    [
+        ("nbgrader_config.py", 'c.NbGrader.db_url = "URL"\nc.NbGrader.course_directory = "ROOT"'),
+        ("nbgrader_config.json", '{"CourseDirectory": {"db_url": "URL", "root": "ROOT"}}'),
+    ],
+)
+def test_no_setting_leads_back_to_the_last_gradebook(last, file, text):
+    with (last.root / file).open("a") as config:
+        config.write(
+            text.replace("URL", "sqlite:///ROOT/gradebook.db").replace("ROOT", str(last.root))
+        )
+    new, _ = start_next(last)
+    assert Course.open(new.root).gradebook_files()[0] == new.root / "gradebook.db"
+
+
+def test_a_make_up_still_stands_for_its_homework(last):
+    shutil.copytree(last.root / "assignments" / NAME, last.root / "assignments/again")
+    make_up = f'[assignments.again]\nstands_for = "{NAME}"\n'
+    (last.root / "course.toml").write_text(f'{make_up}students = ["sample-01"]\nno_work = true\n')
+    new, said = start_next(last)
+    assert (new.root / "course.toml").read_text() == make_up and "their students: again" in said
+    assert run_course(new.root, "status").exit_code == 0
+    assert_refused(run_course(new.root, "release", "again"), "named students")
 
 
 def test_a_folder_in_use_is_refused(last):

@@ -17,7 +17,7 @@ from autograder.lms.numbers import is_same_grade, read_number
 from autograder.lms.platforms import NAMES, platform_of
 from autograder.lms.platforms.interface import Column, Platform
 from autograder.lms.rosters import load_sheet
-from autograder.store.homework import Homework
+from autograder.store.homework import TERM, Homework
 from autograder.store.records import Record
 
 _NOT_GRADED = {
@@ -84,7 +84,7 @@ def export(
             held_back[student] = why
         else:
             grades.append((row, grade))
-            with_feedback += [] if record.excused else [record]
+            with_feedback += [] if record.excused or homework.name == TERM else [record]
             given[student] = [*(g for g in given.get(student, []) if g != grade), grade]
         if student in held_back and student in given:  # The LMS may still show it.
             held_back[student] += f" An earlier export gave {given[student][-1]}."

@@ -1,5 +1,6 @@
 """Make the next term's course folder: the teaching carries over, and no student, mark or date."""
 
+import json
 import shutil
 import tomllib
 from dataclasses import dataclass
@@ -17,6 +18,7 @@ from autograder.files.litter import LEFT_BY_WORKING, files_in
 from autograder.homework.course_code import beside_notebooks, shared_code
 from autograder.homework.sources import header_and_footer
 from autograder.marks.rubrics import guide_of, rubric_in
+from autograder.store.configuration import EARLIER_SECTIONS
 from autograder.store.course import Course
 from autograder.store.gradebook.markings import Rubric
 from autograder.store.gradebook.tables import RUBRICS
@@ -26,7 +28,8 @@ from autograder.store.new_course import require_new, start_afresh
 from autograder.store.settings import read_settings_file, settings_text
 from autograder.store.state import read_state
 
-_OF_ONE_TERM = ("due", "extensions", "handed_in", "excused", "students", "stands_for")
+_OF_ONE_TERM = ("due", "extensions", "handed_in", "excused", "students", "no_work")
+_JSON_CONFIG = "nbgrader_config.json"
 _STEPS = ("source", "release", "solution", "submitted", "autograded", "feedback")
 
 
@@ -64,7 +67,7 @@ def make_next_term(course: Course, folder: Path) -> NextTerm:
         with new.gradebook() as gradebook:
             gradebook.db.execute(insert(RUBRICS), rubrics)
             gradebook.db.commit()
-    named = [name for name, table in tables.items() if table.students]
+    named = [name for name, table in tables.items() if table.students or table.stands_for]
     return NextTerm(_not_copied(course, folder), named, len(rubrics))
 
 
@@ -81,7 +84,7 @@ def _with_a_copy_of_the_gradebook(course: Course, scratch: Path) -> Course:
 def _teaching_files(course: Course) -> set[Path]:
     """Only what is known to be teaching: a download or a roster may lie anywhere else."""
     root, every = course.root, Homework.all_in(course)
-    names = [CONFIG_FILE, "nbgrader_config.json", ORIGIN_FILE, ".gitignore"]
+    names = [CONFIG_FILE, _JSON_CONFIG, ORIGIN_FILE, ".gitignore"]
     names += header_and_footer(course)
     names += [path for homework in every for path in read_state(homework).outside_files]
     folders = [root / LECTURES, root / course.directories.source_directory]
@@ -120,10 +123,20 @@ def _cut_ties(course: Course, folder: Path) -> None:
     for key in (f"{step}_directory" for step in _STEPS):
         if (place := Path(given.get(key, ""))).is_absolute() or ".." in place.parts:
             keys.append(key)
-    if keys:
-        with (folder / CONFIG_FILE).open("a", encoding="utf-8") as config:
+    if not keys:
+        return
+    ties = [("CourseDirectory", key) for key in keys]
+    ties += [(s, "course_directory" if k == "root" else k) for s in EARLIER_SECTIONS for k in keys]
+    if (file := folder / _JSON_CONFIG).is_file():
+        settings = json.loads(file.read_bytes())
+        for section, key in ties:
+            settings.get(section, {}).pop(key, None)
+        file.write_text(json.dumps(settings, indent=2), encoding="utf-8")
+    if (file := folder / CONFIG_FILE).is_file():
+        text = file.read_bytes()
+        with file.open("a", encoding="utf-8") as config:
             config.write("\n# This term has its own folders and gradebook.\nc = get_config()\n")
-            config.writelines(f'c.CourseDirectory.pop("{key}", None)\n' for key in keys)
+            config.writelines(f'c.{s}.pop("{k}", None)\n' for s, k in ties if s.encode() in text)
 
 
 def _copy(file: Path, target: Path) -> None:

@@ -34,6 +34,8 @@ class Weighting:
 def weighting_of(policy: TermPolicy, known: list[str], points: dict[str, float]) -> Weighting:
     """`known` are all the course's homeworks, and `points` those of the released ones."""
     weights = policy.weights or {"*": 1}
+    if not any(weights.values()):
+        raise _fault("weights", "All are 0, so nothing counts.")
     group_of = _keys_by_homework("weights", list(weights), known)
     if unweighted := [name for name in points if name not in group_of]:
         raise _fault("weights", f"{unweighted[0]} has no weight. Give it one; 0 leaves it out.")
