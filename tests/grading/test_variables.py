@@ -10,6 +10,7 @@ from autograder.checks.closing.fresh_start import run_from_a_fresh_start
 from autograder.checks.closing.saved_file import SavedFile
 from autograder.checks.packing import unpack
 from autograder.homework.generated_cells import as_json
+from tests.support.courses import run_course
 from tests.support.wine_homework import NAME, write_wine_course
 from tests.support.work import grade_id
 
@@ -182,6 +183,11 @@ def test_what_was_right_on_the_students_screen_waits_for_a_person(course):
     notes = course.rows()["out-of-order"]["notes"]
     assert "uses `column`, which is set only further down" in notes
     assert "picture may be right" in notes
+
+
+def test_work_that_was_just_graded_counts_as_graded(course):
+    said = run_course(course.root, "grades").output
+    assert "Totals" in said and "Some work is new" not in said
 
 
 def test_feedback_explains(course):
