@@ -34,6 +34,8 @@ class ClassList:
     """The LMS's own word on each student's latest attempt, where it gives one."""
     handed_in: dict[str, datetime] = field(default_factory=dict)
     """When each student's latest attempt came, on the LMS's clock unless it has a zone."""
+    timed_in_bulk: frozenset[str] = frozenset()
+    """The students whose time is from a list that the instructor gave."""
     attempts: dict[str, str] = field(default_factory=dict)
     """A name for the attempt that counts, by student. Work put there by hand has none."""
     unowned: dict[str, str] = field(default_factory=dict)
@@ -66,7 +68,7 @@ def read_class_list(homework: Homework) -> ClassList:
         # A plain folder's time is in its timestamp.txt, with its zone.
         if placed.label and imported.work[placed.label].sender.lms != FOLDER
     }
-    doubts = dict(imported.doubts)
+    doubts, given = dict(imported.doubts), given_times(homework, imported)
     for student, text in register.doubts.get(homework.name, {}).items():
         if homework.path("submitted", student).is_dir():
             doubt = Doubt(cause=IDENTITY, text=text, about=digest(text))
@@ -77,8 +79,8 @@ def read_class_list(homework: Homework) -> ClassList:
         roster={s: Person(m.name, m.aliases) for s, m in (expected | members).items()},
         enrolled={s: Person(known[s].name, known[s].aliases) for s in register.enrolled},
         marked_late={s: attempt.late for s, attempt in latest.items() if attempt.late is not None},
-        handed_in={s: attempt.time for s, attempt in latest.items() if attempt.time}
-        | given_times(homework, imported),
+        handed_in={s: attempt.time for s, attempt in latest.items() if attempt.time} | given,
+        timed_in_bulk=frozenset(given),
         attempts={s: p.attempt.folder for s, p in imported.placed.items() if p.label},
         unowned=imported.unowned,
         doubts=doubts,

@@ -15,6 +15,7 @@ from autograder.store.times import read_time
 
 _CLOCK = re.compile(r"\d\d?:\d\d(:\d\d)?[ a-z.]*", re.IGNORECASE)
 _DATED = re.compile(r"\d[-/.]\d+[-/.]\d|\d:\d\d|\w \d{4}\b")
+_YEAR_LAST = re.compile(r"\A(\d\d?)[-/.](\d\d?)[-/.](\d{4})\b")
 _OTHER_TIME = re.compile(r"due|deadline|graded|posted|birth", re.IGNORECASE)
 _THIS_TIME = re.compile(r"submi|hand|turn", re.IGNORECASE)
 _NO_TIME = ("", "-", "n/a", "na", "none", "null", "missing", "not submitted")
@@ -27,8 +28,10 @@ def read_times(file: Path, zone: tzinfo | None) -> list[HandIn]:
             return listed
     table = read_table(file, understood)
     places, found = _time_columns(table), []
-    for line, person in people_in(table).items():
-        typed = " ".join(table.rows[line][place] for place in places).strip().removeprefix("'")
+    people = people_in(table)
+    cells = [" ".join(table.rows[line][place] for place in places) for line in people]
+    times = _year_first([cell.strip().removeprefix("'") for cell in cells])
+    for (line, person), typed in zip(people.items(), times, strict=True):
         if typed.lower() not in _NO_TIME:
             try:
                 found.append(HandIn(person, _moment(typed, zone), f"{file.name}, line {line}"))
@@ -53,6 +56,16 @@ def _time_columns(table: Table) -> list[int]:
             f"{table.file} needs one column with the date and time of handing in, and has {found}."
         )
     return days + clocks
+
+
+def _year_first(times: list[str]) -> list[str]:
+    """A spreadsheet writes all its dates in one order, which any day past the 12th shows."""
+    dates = [found for time in times if (found := _YEAR_LAST.match(time))]
+    days = [part for part in (1, 2) if any(int(found[part]) > 12 for found in dates)]
+    if len(days) != 1:
+        return times
+    day, month = days[0], 3 - days[0]
+    return [_YEAR_LAST.sub(lambda d: f"{d[3]}-{d[month]:0>2}-{d[day]:0>2}", t) for t in times]
 
 
 def _moment(typed: str, zone: tzinfo | None) -> datetime:

@@ -151,6 +151,11 @@ class Deadlines:
                 f"{self._settings.key('handed_in')} has the time of an earlier attempt. "
                 "Change it, if only by a second, or remove it."
             )
+        elif self.lateness_costs and self._is_listed_too_early(student, time):
+            text = (
+                "The LMS marks it late, but its time from --times is before the due date. "
+                "Check that the list is this homework's."
+            )
         elif lateness.share and self._may_have_a_hidden_extension(student):
             text = (
                 "It is late and marked blind, so an extension may be this student's. "
@@ -218,6 +223,11 @@ class Deadlines:
         share = min(days * policy.share_per_day, 1)
         late = f"{days} day{'s' if days > 1 else ''} late"
         return Lateness(seconds, share, f"{note} {late} costs {round(100 * share, 6):g}%.")
+
+    def _is_listed_too_early(self, student: str, time: datetime) -> bool:
+        is_listed = student in self._class_list.timed_in_bulk and student not in self._times
+        is_late = self._class_list.marked_late.get(student)
+        return bool(is_listed and is_late and self.due and time < self.due)
 
     def _may_have_a_hidden_extension(self, student: str) -> bool:
         real_ids = self._class_list.real_ids

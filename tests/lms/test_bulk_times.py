@@ -26,6 +26,8 @@ SHEETS = [
     "Late work\n\nLogin;Due;Handed in\nSAMPLE-02;2031-02-03 23:59;4 Feb 2031 12:30 am\n"
     ";;\nsample-03;2031-02-03 23:59;2031-02-05 00:00\nsample-04;;-\n",
     "Name\tDate\tTime\nSample 02\t2031-02-04\t00:30\n03, Sample\t2031-02-05\t12:00 AM\n",
+    "student,time\nsample-02,2/4/2031 0:30\nsample-03,2/5/2031 0:00\nsample-01,1/31/2031 9:00\n",
+    "student;time\nsample-02;04.02.2031 0:30\nsample-03;05.02.2031 0:00\nsample-01;31.01.2031 9:00",
     "user_id,submitted_at\n" + "".join(f"{user_id(s)},{time}\n" for s, time in IN_UTC.items()),
 ]
 
@@ -83,6 +85,11 @@ def test_canvas_list_in_two_pages(course):
     second = [{"user_id": str(user_id("sample-03")), "submitted_at": IN_UTC["sample-03"]}]
     assert give(course, f"while(1);{json.dumps(first)}", json.dumps(second)).exit_code == 0
     assert scores(course) == SCORES
+
+
+def test_last_weeks_sheet_forgives_nobody(course):
+    assert "list is this homework's" in give(course, "id,time\nsample-02,2031-01-28 09:00").output
+    assert course.rows()["sample-02"]["status"] == "needs-attention"
 
 
 def test_a_time_never_dates_another_attempt(course):
