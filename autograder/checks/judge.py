@@ -157,7 +157,7 @@ def problem_with(check: Check, case: Case, outcome: Outcome) -> Problem | None:
         message=message,
         inputs={name: show(value) for name, value in inputs.items()},
         expected=expected,
-        got="" if got is None else shown,
+        got="" if got is None or shown == expected else shown,  # The message tells them apart.
         printed=outcome.printed,
         picture=picture.draw(check.compare, inputs, case.expected, outcome.value),
         raised=outcome.kind == "raised",

@@ -57,8 +57,11 @@ def put_to_work(build: Any, settings: dict[str, Any], X: Any, y: Any, X_new: Any
 
     def refitted() -> Any:
         model = build(**codec.copy(settings))
-        with suppress(Exception):  # The new rows need not be fit to learn from.
-            model.fit(X_new.copy(), _stretched(y, X_new))
+        for make_rows in (_worth_learning, codec.copy):
+            with suppress(Exception):  # The new rows need not be fit to learn from.
+                rows = make_rows(X_new)
+                model.fit(rows, _stretched(y, rows))
+                break
         return applied(fitted(model))
 
     learnt_from, transformed = codec.copy(training), codec.copy(new_rows)
@@ -102,6 +105,17 @@ def _in_other_company(model: Any, X: Any, X_new: Any, table: Any) -> list[Any]:
                 if not are_identical(table.iloc[:count], result):
                     results.append(codec.snapshot(result))
     return results
+
+
+def _worth_learning(X_new: Any) -> Any:
+    """The new rows, often and with numbers in their gaps, so that a fit learns of each of them.
+
+    Whatever a later fit fails to forget then shows in the result for these very rows.
+    """
+    import pandas as pd
+
+    rows = pd.concat([X_new, *[X_new.iloc[:12]] * 5], ignore_index=True)
+    return rows.fillna(dict.fromkeys(rows.select_dtypes("floating").columns, 4321.0))
 
 
 def _stretched(y: Any, rows: Any) -> Any:
