@@ -68,7 +68,9 @@ def judge(check: Check, caller: Caller, failed: Collection[str]) -> Judgement:
         return _read(check, caller)
     judgements: list[Judgement] = []
     for stand_ins in _stand_in_choices(check, failed, judgements):
-        judgements.append(judgement := _try(check, caller, stand_ins))
+        if not (judgement := _try(check, caller, stand_ins, is_a_retry=bool(judgements))):
+            continue
+        judgements.append(judgement)
         if not judgement.problems or judgement.stopped:
             break
     return max(judgements, key=lambda judgement: judgement.merit)
@@ -107,7 +109,10 @@ def call_for(check: Check, case: Case, stand_ins: dict[str, bool]) -> Call:
     return replace(call, max_lines=case.max_lines, reads=check.reads)
 
 
-def _try(check: Check, caller: Caller, stand_ins: dict[str, bool]) -> Judgement:
+def _try(
+    check: Check, caller: Caller, stand_ins: dict[str, bool], is_a_retry: bool
+) -> Judgement | None:
+    """None for a retry that fails an ordinary input with no stand-in used, and so scores 0."""
     judgement = Judgement(check, stand_ins=stand_ins)
     for group in check.groups:
         outcomes = []
@@ -115,6 +120,9 @@ def _try(check: Check, caller: Caller, stand_ins: dict[str, bool]) -> Judgement:
             outcomes.append(caller(call_for(check, case, stand_ins)))
             if outcomes[-1].kind not in ("returned", "raised"):
                 break
+            is_unaided = is_a_retry and stand_ins and not any(o.stand_ins_used for o in outcomes)
+            if is_unaided and not group.title and complaint(check, case, outcomes[-1]):
+                return None
         judgement.outcomes[group.title] = outcomes
         judgement.kinds.update(outcome.kind for outcome in outcomes)
         judgement.stand_ins_used.update(*(outcome.stand_ins_used for outcome in outcomes))

@@ -3,6 +3,7 @@
 import linecache
 from dataclasses import replace
 from itertools import count
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
@@ -14,6 +15,7 @@ from autograder.checks.cases import draw_check
 from autograder.checks.describe import show, show_both
 from autograder.checks.explain.explainer import Known, explained
 from autograder.checks.explain.meter import Overrun
+from autograder.checks.explain.search import Search
 from autograder.checks.explain.trial import run_trial
 from autograder.checks.judge import call_for, judge
 
@@ -94,6 +96,30 @@ def test_the_guilty_line_is_quoted(source, line, words):
     (place,) = problem.findings[0].places
     assert (place.line, place.code) == (line, source.splitlines()[line - 1].strip())
     assert words in problem.findings[0].text
+
+
+def test_with_no_mend_the_wrong_entry_is_traced_to_its_round():
+    source = """def spread(X):
+    out = np.zeros(2)
+    for j in range(2):
+        out[j] = np.ptp(X[:, j]) + j
+        out[0] = np.ptp(X[:, 0])
+    return out"""
+    namespace = run_cell(source)
+
+    def caller(call):
+        return notebook._call_with_patience(namespace, call)
+
+    with patch.object(Search, "mends", return_value=[]):
+        judgement = explained(judge(CHECKS["spread"], caller, ()), caller, Known())
+    (place,) = judgement.problems[0].findings[-1].places
+    assert (place.line, place.values[0]) == (4, "j is 1 (int)")
+
+
+def test_a_line_is_quoted_once():
+    text = explain("total", total_with("return scale * sum(x)")).as_text()
+    assert "NameError" in text and "One small change" in text
+    assert text.count("return scale * sum(x)") == 1
 
 
 def test_the_mended_line_is_not_given_away():

@@ -74,6 +74,20 @@ class FitsOnce(Centre):
         return self if hasattr(self, "means_") else super().fit(X)
 
 
+class KeepsWhatIsCommon(Centre):
+    """Learns nothing from so few rows as the new ones are."""
+
+    def __init__(self, factor=1):
+        self.factor, self.shift = factor, 0
+
+    def fit(self, X, y=None):
+        self.shift += len(X) - len(X.drop_duplicates()) >= 5
+        return super().fit(X)
+
+    def transform(self, X):
+        return super().transform(X) + self.shift
+
+
 class Misnames(Centre):
     def get_feature_names_out(self, input_features=None):
         return ["b", "a"]
@@ -141,6 +155,7 @@ def test_a_right_class_passes(verdict_on, answer):
         (ChangesInFit, "`fit` changed the data", ""),
         (HidesItsArgument, "does not survive `clone`", ""),
         (FitsOnce, "must forget", ""),
+        (KeepsWhatIsCommon, "must forget", ""),
         (Misnames, "gives ['b', 'a']", ""),
         (Nameless, "`get_feature_names_out()` raised TypeError", ""),
         (Reorders, "Keep the rows in their order", ""),

@@ -1,6 +1,7 @@
 """Try copies of one answer on its visible cases, and keep count of the work."""
 
 import json
+import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
@@ -20,11 +21,11 @@ MOST_STEPS = 400_000
 """Of one run."""
 _FEWEST_ITEMS, _MOST_ITEMS = 20_000, 2_000_000
 # What a run costs besides the steps of the code itself.
-_STEPS_OF_A_RUN, _STEPS_OF_A_CHARACTER, _STEPS_OF_A_TABLE = 400, 3, 1000
+_STEPS_OF_A_RUN, _STEPS_OF_A_CHARACTER, _STEPS_OF_A_TABLE = 700, 3, 600
 
 
 class Halted(Exception):
-    """A copy had to be stopped from outside, so no more are tried."""
+    """The steps are spent, or a copy had to be stopped from outside, so no more are tried."""
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,8 @@ def unpaired(outcome: Outcome) -> Run:
 
 
 class Bench:
-    def __init__(self, judgement: Judgement, caller: Caller) -> None:
+    def __init__(self, judgement: Judgement, caller: Caller, limit: float = math.inf) -> None:
+        self._limit = limit
         self.check, self._stand_ins, self._caller = judgement.check, judgement.stand_ins, caller
         self.spent = 0
         self.overran = False
@@ -53,7 +55,9 @@ class Bench:
         self.code = {name: str(source) for name, (source, _) in found.items()}
         self._first_lines = {name: int(line) for name, (_, line) in found.items()}
 
-    def run(self, case: Case, code: Code, steps: int = MOST_STEPS, **options: bool) -> Run:
+    def run(self, case: Case, code: Code, steps: int = MOST_STEPS, **options: Any) -> Run:
+        if self.spent > self._limit:
+            raise Halted
         if id(case) not in self._sizes:
             self._sizes[id(case)] = case, codec.size(case.arguments)
         size = self._sizes[id(case)][1]
@@ -82,9 +86,9 @@ class Bench:
         table = Table(**vars(self.check.compare))
         return bool(difference(table, case.expected["table"], outcome.value["table"]))
 
-    def probe(self, case: Case, code: Code) -> tuple[Run, dict[str, Definition]]:
+    def probe(self, case: Case, code: Code, **options: Any) -> tuple[Run, dict[str, Definition]]:
         watches = not self.check.may_change_inputs
-        run = self.run(case, code, probed=True, watches_inputs=watches)
+        run = self.run(case, code, probed=True, watches_inputs=watches, **options)
         return run, dict(self._definitions(code, run.notes))
 
     def _definitions(self, code: Code, notes: dict[str, Any]) -> Iterator[tuple[str, Definition]]:

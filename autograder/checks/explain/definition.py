@@ -11,6 +11,7 @@ from autograder.checks.explain.instrument import span
 from autograder.checks.verdict import Place
 
 _LONGEST_LINE = 200
+CHANGING = {"append", "extend", "insert", "remove", "pop", "clear", "add", "update", "sort"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,3 +103,18 @@ def called(node: ast.AST) -> str:
     if not isinstance(node, ast.Call):
         return ""
     return getattr(node.func, "attr", None) or getattr(node.func, "id", "")
+
+
+def changes(within: ast.AST, name: str, methods: set[str] = CHANGING) -> Any:
+    """The first node that changes the list or dict of this name."""
+    for node in ast.walk(within):
+        match node:
+            case ast.Call(ast.Attribute(ast.Name(owner), method)) if method in methods:
+                pass
+            case ast.Subscript(ast.Name(owner), ctx=ast.Store()) if methods is CHANGING:
+                pass
+            case _:
+                continue
+        if owner == name:
+            return node
+    return None

@@ -7,8 +7,8 @@ from functools import lru_cache
 
 from autograder.checks.explain.definition import Definition, names_in, parameters
 
-LIKELY, PLAUSIBLE, POSSIBLE, REMOTE = range(4)
-"""Ranks. The lower are tried first, and are preferred."""
+TELLING, LIKELY, PLAUSIBLE, POSSIBLE, REMOTE = range(-1, 4)
+"""Ranks. The lower are tried first, and are preferred. TELLING is for code that looks wrong."""
 _LONGEST_QUOTE = 50
 
 

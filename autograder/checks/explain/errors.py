@@ -15,7 +15,7 @@ _MOST_VALUES = 7
 _MEANINGS = {
     "RecursionError": "The calls never end: look at the case that should stop them.",
     "UnboundLocalError": "A variable is read before this call has given it a value.",
-    "NameError": "A name is misspelt, or the line that defines or imports it has not run.",
+    "NameError": "This name is not known here: look at its spelling, and at where it is set.",
 }
 _COPY_WARNINGS = dict.fromkeys(
     ("ChainedAssignmentError", "SettingWithCopyWarning"),
@@ -64,7 +64,12 @@ def where_it_ended(run: Run, definitions: dict[str, Definition]) -> Iterator[Fin
     definition = definitions[ended["name"]]
     statements = [n for n in ast.walk(definition.tree) if getattr(n, "lineno", 0) == ended["line"]]
     returns = [node for node in statements if isinstance(node, ast.Return)]
-    names = [*(names_in(returns[0]) if returns else ()), *names_in(definition.tree, ast.Store)]
+    rounds = (
+        n.target for n in ast.walk(definition.tree) if isinstance(n, ast.For | ast.comprehension)
+    )
+    stale = {name for target in rounds for name in names_in(target, ast.Store)}
+    names = [name for name in names_in(definition.tree, ast.Store) if name not in stale]
+    names = [*(names_in(returns[0]) if returns else ()), *names]
     place = definition.place(ended["line"], _values(names, ended["names"]))
     if not returns:
         text = "On this input, this was the last line to run, and no `return` came after it."
@@ -72,6 +77,17 @@ def where_it_ended(run: Run, definitions: dict[str, Definition]) -> Iterator[Fin
     else:
         text = "To trace it by hand: on this input it returned here, with these values."
         yield Finding("", text, [place])
+
+
+def where_it_began(origin: dict[str, Any], definition: Definition, entry: str) -> Finding:
+    """The line that gave an entry its value, with its variables and the round of each loop."""
+    line = origin["line"]
+    here = [n for n in ast.walk(definition.tree) if isinstance(n, ast.expr) and n.lineno == line]
+    loops = definition.around(here[0], ast.For) if here else ()
+    names = [name for loop in loops for name in names_in(loop.target, ast.Store)][::-1]
+    names += [name for node in here for name in names_in(node) if name != "self"]
+    text = f"To trace it by hand: {entry} got its value here, and kept it."
+    return Finding("", text, [definition.place(line, _values(names, origin["names"]))])
 
 
 def warnings_given(
@@ -88,7 +104,7 @@ def warnings_given(
 
 def first_gap(run: Run, definitions: dict[str, Definition]) -> Iterator[Finding]:
     """For an input with no missing values, and a result that should have none."""
-    text = "Your result has missing values. The first NaN appears on this line."
+    text = "The input has no missing values. The first NaN appears on this line."
     for found in _at_the_first(
         run.notes.get("first_gap", ()), definitions, "NaN from nowhere", text
     ):

@@ -7,13 +7,18 @@ import ast
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from autograder.checks.cases import Case
+from autograder.checks.compare import Numbers
+from autograder.checks.compare_tables import Column, Lookup, Table, Values
+from autograder.checks.describe import show
 from autograder.checks.exercise import Function
 from autograder.checks.explain import errors
 from autograder.checks.explain.bench import Bench, Run
 from autograder.checks.explain.definition import Definition, parameters
-from autograder.checks.explain.edits import Edit
+from autograder.checks.explain.edits import PLAUSIBLE, Edit
+from autograder.checks.explain.origin import entry, returned_variable, wrong_entry
 from autograder.checks.explain.patterns import is_more_than_chance, pattern
 from autograder.checks.explain.relations import relation
 from autograder.checks.explain.search import Mend, Search
@@ -23,12 +28,16 @@ from autograder.checks.explain.statement_edits import CHANGED_INPUT
 from autograder.checks.judge import Caller, Judgement, complaint, problem_with
 from autograder.checks.own_tests import Satisfies
 from autograder.checks.raising import error_names
+from autograder.checks.transformers import Transformer, shown_part
 from autograder.checks.verdict import Finding, Problem
 
 MOST_STEPS = 1_900_000
 """For all the problems of one answer."""
-_STEPS_BESIDE_ADVICE, _STEPS_FOR_BRANCHES = 250_000, 150_000
+_STEPS_AT_WORST = 2_400_000
+"""A stage finishes what it has begun, but not past this."""
+_STEPS_BESIDE_ADVICE, _STEPS_FOR_BRANCHES = 200_000, 150_000
 _MOST_CASES = 16
+_ENTRY_BY_ENTRY = (Numbers, Table, Column, Lookup, Values, Transformer)
 
 
 @dataclass(frozen=True)
@@ -48,7 +57,7 @@ def explained(judgement: Judgement, caller: Caller, known: Known) -> Judgement:
         return judgement
     problems = list(judgement.problems)
     with suppress(Exception):  # Whatever the student's code does to this, the verdict stands.
-        bench = Bench(judgement, caller)
+        bench = Bench(judgement, caller, _STEPS_AT_WORST)
         for place, problem in enumerate(problems):
             if problem.group not in judgement.outcomes or _is_too_slow(judgement, problem):
                 continue
@@ -56,8 +65,19 @@ def explained(judgement: Judgement, caller: Caller, known: Known) -> Judgement:
             try:
                 inquiry.look_into(share=len(problems) - place)
             finally:
-                problems[place] = inquiry.problem
+                problems[place] = _without_repeats(inquiry.problem, problems[:place])
     return replace(judgement, problems=problems)
+
+
+def _without_repeats(problem: Problem, earlier: list[Problem]) -> Problem:
+    if problem.findings and any(other.findings == problem.findings for other in earlier):
+        return replace(problem, findings=[Finding("", "What is said above holds here too.")])
+    findings = problem.findings[:1]
+    for before, finding in pairwise(problem.findings):
+        lines = [[(p.function, p.line) for p in f.places] for f in (before, finding)]
+        is_quoted = len(lines[1]) == 1 and lines[0] == lines[1] and not finding.places[0].values
+        findings.append(replace(finding, places=[]) if is_quoted else finding)
+    return replace(problem, findings=findings)
 
 
 def _is_too_slow(judgement: Judgement, problem: Problem) -> bool:
@@ -76,6 +96,8 @@ class Inquiry:
     def __init__(self, bench: Bench, judgement: Judgement, problem: Problem, known: Known) -> None:
         self._bench, self._check, self._known = bench, judgement.check, known
         self.problem = problem
+        self._origin: list[Finding] = []
+        self._suspects: set[tuple[str, int]] = set()
         tried = [
             (group.title, case, outcome, bool(complaint(self._check, case, outcome)))
             for group in self._check.groups
@@ -111,10 +133,17 @@ class Inquiry:
         plain = self.problem
         self._add(self._of_the_run(run, definitions))
         editable = [name for name in self.own if name not in self._known.passed]
+        with suppress(
+            TypeError, ValueError
+        ):  # Such as a label that cannot travel to the student's code.
+            self._origin = [] if advised else list(self._origin_of(run, definitions))
         mends = self.mends(editable, min(steps, _STEPS_BESIDE_ADVICE) if advised else steps)
         is_whole = bool(mends) and not mends[0].still_failing
-        if advised and is_whole and not mends[0].rivals_known:
-            return  # The advice is sure, and may be about another line.
+        if advised and is_whole:
+            # The advice is sure. An unlikely edit, or one of several, may be about something else.
+            (edit, *more), is_alone = mends[0].edits, mends[0].rivals_known
+            if more or not is_alone or (self.problem.group and edit.rank > PLAUSIBLE):
+                return
         if is_whole and (reference := self._known.reference) and self._may_shrink(judged.kind):
             smaller = shrunk(self._bench, case, run, mends[0].code, reference)
             if smaller is not case:
@@ -126,7 +155,10 @@ class Inquiry:
                 self.problem = replace(shown, as_judged=plain, **same)
                 self._add(self._of_the_run(run, definitions))
         if is_whole:
-            return self._add([*self._of_mends(mends), *([] if advised else self._relation())])
+            self._add(found := list(self._of_mends(mends)))
+            warned = self._gaps(run, definitions)
+            warned = [finding for finding in warned if finding.places == found[-1].places]
+            return self._add(warned or ([] if advised else self._relation()))
         if not advised:
             self._add(self._without_a_mend(run, definitions, mends))
 
@@ -139,7 +171,8 @@ class Inquiry:
         """Call `probe` first."""
         failing = [*self._failing, *self._untried][:_MOST_CASES]
         passing = [*self._passing, *self._known.also_passes][:_MOST_CASES]
-        search = Search(self._bench, failing, passing, editable, self._bench.spent + steps)
+        until = self._bench.spent + steps
+        search = Search(self._bench, failing, passing, editable, until, self._suspects)
         return search.mends(*self._probed)
 
     def _probe(self, case: Case) -> tuple[Run, dict[str, Definition]]:
@@ -205,12 +238,7 @@ class Inquiry:
     ) -> list[Finding]:
         doubtful = {name: d for name, d in definitions.items() if name not in self._known.passed}
         found = [f for d in doubtful.values() for f in (*remembered(d), *slips(run, d))][:2]
-        case = self._failing[0]
-        has_new_gaps = has_gaps(run.outcome.value) and not has_gaps(case.expected)
-        warned = list(errors.warnings_given(run, doubtful, has_new_gaps))[:1]
-        if has_new_gaps and not has_gaps(case.arguments):
-            warned = warned or list(errors.first_gap(run, doubtful))
-        found += warned
+        found += self._gaps(run, doubtful)
         if (place := run.notes.get("changed_at")) and place[0] in definitions:
             text = "This line changes the data that the function was given."
             found.append(Finding(CHANGED_INPUT, text, [definitions[place[0]].place(place[1])]))
@@ -223,10 +251,47 @@ class Inquiry:
             found += _pointing_at(mends[0].edits, lead)
         has_a_line = found or self.problem.findings
         found += self._from_results()
-        is_a_function = run.outcome.kind == "returned" and not self._check.asks_for_a_class
-        if is_a_function and not has_a_line:
-            found += list(self._telling_branch(doubtful)) or errors.where_it_ended(run, definitions)
+        if run.outcome.kind == "returned" and not has_a_line:
+            if self._check.asks_for_a_class:
+                return found + self._origin
+            branch = list(self._telling_branch(doubtful))
+            found += branch + self._origin or errors.where_it_ended(run, definitions)
         return found
+
+    def _gaps(self, run: Run, definitions: dict[str, Definition]) -> list[Finding]:
+        """A warning that matters, or the line on which missing values arose."""
+        case, frames = self._failing[0], run.notes["frames"]
+        made = [frame["parts"] for frame in frames] if frames else run.outcome.value
+        are_new = has_gaps(made) and not has_gaps(case.expected)
+        found = list(errors.warnings_given(run, definitions, are_new))
+        if are_new and not has_gaps(case.arguments):
+            found += errors.first_gap(run, definitions)
+        return found[:1]
+
+    def _origin_of(self, run: Run, definitions: dict[str, Definition]) -> Iterator[Finding]:
+        check, case = self._check, self._failing[0]
+        got, expected = (shown_part(check.compare, v) for v in (run.outcome.value, case.expected))
+        if run.outcome.kind != "returned" or got is None or not self._has_one_result:
+            return
+        path = wrong_entry(expected, got) if type(check.compare) in _ENTRY_BY_ENTRY else []
+        if check.asks_for_a_class and not path:
+            return
+        name = "transform" if check.asks_for_a_class else check.name
+        functions = (
+            n for n in ast.walk(definitions[check.name].tree) if isinstance(n, ast.FunctionDef)
+        )
+        last = next((f.body[-1] for f in functions if f.name == name), None)
+        text = show(entry(got, path))
+        is_new = len(text) > 3 and text.strip("'") not in show(case.arguments)
+        sought = [name, returned_variable(last), path, text, is_new]
+        options = {"sought": sought, "table_only": check.asks_for_a_class}
+        origin = self._bench.probe(case, self._bench.code, **options)[0].notes.get("origin")
+        if origin and origin["name"] in definitions and origin["name"] not in self._known.passed:
+            if last and (origin["name"], origin["line"]) == (check.name, last.lineno):
+                return
+            self._suspects = {(origin["name"], origin["line"])}
+            what = f"the wrong entry, {text[:60]}," if path else "the result"
+            yield errors.where_it_began(origin, definitions[origin["name"]], what)
 
     def _telling_branch(self, definitions: dict[str, Definition]) -> Iterator[Finding]:
         """A line that runs on just the failing inputs."""

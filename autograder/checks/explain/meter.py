@@ -17,8 +17,8 @@ from typing import Any
 
 import numpy as np
 
-_STEPS_OF_A_CALL = {"numpy": 8, "pandas": 250, "scipy": 300, "sklearn": 2000, "statistics": 20}
-_STEPS_OF_A_TABLE, _STEPS_OF_A_HEAVY_CALL = 100, 3000
+_STEPS_OF_A_CALL = {"numpy": 8, "pandas": 190, "scipy": 500, "sklearn": 2000, "statistics": 20}
+_STEPS_OF_A_TABLE, _STEPS_OF_A_HEAVY_CALL = 100, 5000
 _HEAVY = {"crosstab", "pivot_table", "pivot", "merge", "merge_asof", "describe", "melt"}
 _DRAWING = {"matplotlib", "seaborn", "IPython", "ipykernel", "ipywidgets", "plotly"}
 _WAITING = {"input", "sleep", "exit", "_exit", "abort", "quit", "breakpoint"}

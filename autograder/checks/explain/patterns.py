@@ -70,7 +70,11 @@ def _traits_of(value: Any) -> Iterator[str]:
         yield from ["has one item"] if len(value) == 1 else []
         if isinstance(value, list | tuple):
             yield f"has an {'odd' if len(value) % 2 else 'even'} length"
-            yield from ["has repeated items"] if len(set(map(repr, value))) < len(value) else []
+        if isinstance(value, list | tuple) or np.ndim(value) == 1:
+            items = list(value)
+            yield from ["has repeated items"] if len(set(map(repr, items))) < len(items) else []
+            with suppress(TypeError, ValueError):
+                yield from ["is not in rising order"] if items != sorted(items) else []
         if codec.is_pandas(value, "DataFrame", "Series"):
             yield from ["has missing values"] if value.isna().to_numpy().any() else []
             if list(value.index) != list(range(len(value))):

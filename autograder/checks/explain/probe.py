@@ -3,7 +3,7 @@
 import sys
 import traceback
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from types import FrameType
 from typing import Any
@@ -13,6 +13,7 @@ import numpy as np
 from autograder.checks import codec
 from autograder.checks.describe import show
 from autograder.checks.explain.instrument import FILE
+from autograder.checks.explain.origin import Origin
 
 _BRIEF = 110
 _MOST_FINGERPRINTS = 150
@@ -20,7 +21,8 @@ _MOST_FRAMES = 5
 
 
 class Probe:
-    def __init__(self, answer: str, watches_inputs: bool) -> None:
+    def __init__(self, answer: str, watches_inputs: bool, sought: Sequence[Any]) -> None:
+        self._origin = Origin(*sought) if sought else None
         self._answer = answer
         self._fingerprints_left = _MOST_FINGERPRINTS if watches_inputs else 0
         self._given = ""
@@ -44,6 +46,8 @@ class Probe:
             self._outermost = self._outermost or frame
         if frame is self._outermost:
             self._last_of_answer = line
+        if self._origin:
+            self._origin.reach(frame, name, line)
         self._look_at_inputs()
         self._last = name, line
 
@@ -51,6 +55,8 @@ class Probe:
         self._values[name][span] = value
         if self._kinds[name].get(span, "none") in ("none", "int"):
             self._kinds[name][span] = _kind(value)
+        if self._origin:
+            self._origin.see(sys._getframe(1), name, value)
         if "first_gap" not in self._notes and _has_nan(value):
             self._notes["first_gap"] = _places()
         return value
@@ -70,10 +76,13 @@ class Probe:
         """All that was seen, in JSON's types."""
         self._look_at_inputs()
         frame, line = self._outermost, self._last_of_answer
+        if found := self._origin and self._origin.found():
+            self._notes["origin"] = found | {"names": _briefly(found["names"]), "value": None}
         return self._notes | {
             "kinds": self._kinds,
             "lines": {name: list(lines.items()) for name, lines in self._lines.items()},
-            "ended": frame and {"name": self._answer, "line": line, "names": _names_in(frame)},
+            "ended": frame
+            and {"name": self._answer, "line": line, "names": _briefly(frame.f_locals)},
         }
 
     def _look_at_inputs(self) -> None:
@@ -94,7 +103,7 @@ class Probe:
             "name": name,
             "line": line or frame.f_lineno,
             "span": f"{line}:{column}:{last}:{end}",
-            "names": _names_in(frame),
+            "names": _briefly(frame.f_locals),
             "parts": {span: brief(value) for span, value in islice(on_the_line, 40)},
         }
 
@@ -122,8 +131,8 @@ def _own_steps(error: BaseException) -> Iterator[tuple[FrameType, int]]:
         step = step.tb_next
 
 
-def _names_in(frame: FrameType) -> dict[str, str]:
-    return {name: brief(value) for name, value in islice(frame.f_locals.items(), 40)}
+def _briefly(names: Mapping[str, Any]) -> dict[str, str]:
+    return {name: brief(value) for name, value in islice(names.items(), 40)}
 
 
 def _kind(value: Any) -> str:

@@ -35,14 +35,18 @@ FUNCTIONS = _families("""
     combinations/permutations/product/combinations_with_replacement bisect_left/bisect_right
     day/dayofweek/dayofyear/days_in_month weekday/isoweekday hour/minute/second year/month/day
     days/seconds tz_localize/tz_convert floor/normalize
+    std/ptp/sem mode/median/mean nansum/sum rank/argsort
+    cumsum/diff corr/corrwith dropna/fillna where/mask unique/value_counts merge/join
+    findall/search/split triu_indices/tril_indices eigvals/eigvalsh svd/eigh isin/eq
 """)
 
 WORDS = _families("""
     left/right/inner/outer both/left/right/neither first/last any/all min/max/mean/median/sum
     count/size/nunique/sum std/var average/min/max/dense/first pearson/spearman/kendall
     index/columns coerce/raise backward/forward/nearest single/complete/average/ward
-    days/hours/minutes/seconds/weeks lower/upper index/columns ascending/descending
+    days/hours/minutes/seconds/weeks
     euclidean/sqeuclidean/cityblock/cosine two-sided/less/greater D/h/min/s
+    linear/time/nearest lower/higher/nearest/midpoint/linear int/float number/object
 """)
 
 NUMBERS = [(7, 12, 24, 60), (60, 3600, 86400, 1440), (180, 360, 365, 366, 365.25), (10, 100, 1000)]
@@ -72,6 +76,15 @@ _OPTIONS = {
     "right=True": "digitize",
     "method='min' method='first' method='dense' pct=True": "rank",
     "method='spearman'": "corr",
+    "method='time' limit_area='inside'": "interpolate",
+    "skipna=False": "sum mean",
+    "base=2": "entropy",
+    "bias=True": "cov",
+    "inclusive='left' inclusive='neither'": "between",
+    "na_action='ignore'": "map",
+    "drop_first=True dummy_na=True": "get_dummies",
+    "allow_exact_matches=False direction='nearest'": "merge_asof",
+    "endpoint=False": "linspace",
     "how='left' how='outer' how='inner'": "merge join",
     "how='all'": "dropna",
     "keep='last' keep=False": "duplicated drop_duplicates",
@@ -79,7 +92,7 @@ _OPTIONS = {
     "na=False case=False": "contains",
     "numeric_only=True": "mean median sum",
     "ordered=True": "Categorical",
-    "k=1": "triu triu_indices",
+    "k=1": "triu triu_indices triu_indices_from",
     "start=1": "enumerate",
     "fill_value=0": "reindex shift add",
     "ignore_index=True": "concat",
@@ -94,7 +107,7 @@ for _options, _functions in _OPTIONS.items():
     for _function in _functions.split():
         OPTIONS[_function] += _options.split()
 
-_SCALE = "Look at the scale of `{}`: is a root, a square or a factor missing?"
+SCALE = "Look at the scale of `{}`: is a root, a square or a factor missing?"
 _SIGN = "Look at the sign of `{}`, and the range of values that it may take."
 _SHAPE = "Look at the shape of `{}`."
 _TYPE = "Look at the type of `{}`."
@@ -116,11 +129,11 @@ SIGNS |= {_NEGATED: "always", _ORDER: "order"}
 _NUMERIC = "int float array matrix series frame"
 STEPS = [
     (_NUMERIC, _SIGN, "abs(@) -@"),
-    (_NUMERIC, _SCALE, "@**0.5 @**2"),
+    (_NUMERIC, SCALE, "@**0.5 @**2"),
     ("float array matrix series", _SIGN, "1-@ NP.maximum(@,0) NP.minimum(@,1) NP.clip(@,-1,1)"),
     ("int", _SIGN, "max(@,0)"),
-    ("int float array matrix series", _SCALE, "@*2 @/2"),
-    ("float array series", _SCALE, "@*100 @/100 1/@ NP.degrees(@) NP.radians(@)"),
+    ("int float array matrix series", SCALE, "@*2 @/2"),
+    ("float array series", SCALE, "@*100 @/100 1/@ NP.degrees(@) NP.radians(@)"),
     ("float", "Look at how `{}` is rounded.", "int(@) round(@) round(@,2) NP.ceil(@)"),
     ("int float", _TYPE, "str(@) [@]"),
     ("bool", _NEGATED, "(not(@))"),
@@ -156,6 +169,8 @@ STEPS = [
     ("dict", "Look at whether you want the keys or the values of `{}`.", "@.items() @.values()"),
     ("series frame", _GAPS, "@.dropna() @.fillna(0)"),
     ("array matrix", _GAPS, "NP.nan_to_num(@)"),
+    ("array", _GAPS, "@[~NP.isnan(@)]"),
+    ("array", _WHICH, "NP.unique(@) NP.append(@,NP.inf)"),
     ("series frame", _LABELS, "@.to_numpy() @.reset_index(drop=True)"),
     ("series", _LABELS, "@.index"),
     ("series", _TEXT, "@.str.strip() @.str.lower()"),

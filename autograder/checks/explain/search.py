@@ -14,14 +14,14 @@ from autograder.checks.cases import Case, Check
 from autograder.checks.describe import kind_of, show
 from autograder.checks.explain.bench import MOST_STEPS, Bench, Code, Run
 from autograder.checks.explain.definition import Definition
-from autograder.checks.explain.edits import PLAUSIBLE, Context, Edit
+from autograder.checks.explain.edits import LIKELY, PLAUSIBLE, Context, Edit
 from autograder.checks.explain.expression_edits import expression_edits, repeated_edits
 from autograder.checks.explain.statement_edits import CHANGED_INPUT, statement_edits
 from autograder.checks.transformers import shown_part
 
 _SHARE_FOR_ONE_EDIT = 0.85
-_STEPS_FOR_RIVALS, _STEPS_TO_CONFIRM = 150_000, 300_000
-_FEWEST_TO_CONFIRM = 7
+_STEPS_FOR_RIVALS, _STEPS_TO_CONFIRM = 100_000, 150_000
+_FEWEST_TO_CONFIRM, _FEWEST_IF_DEAR = 7, 4
 _STEPS_TO_MAKE_AN_EDIT = 25
 _MOST_EDITS, _LONGEST = 15_000, 6000
 _MOST_RIVALS = 3
@@ -49,6 +49,8 @@ class Search:
     editable: Collection[str]
     until: int
     """The count of steps on the bench at which it gives up."""
+    suspects: set[tuple[str, int]]
+    """Lines whose edits are tried ahead of their turn."""
     _hopeful: list[Edit] = field(default_factory=list)
 
     def mends(self, run: Run, definitions: dict[str, Definition]) -> list[Mend]:
@@ -74,8 +76,10 @@ class Search:
         self, code: Code, run: Run, definitions: dict[str, Definition], case: Case
     ) -> list[Edit]:
         signs = set(_signs(self.bench.check, case, run.outcome))
+        signs |= {"seldom"} if len(self.passing) >= len(self.failing) + 2 else set()
         context = Context(list(definitions), _labels(case), _results(case), signs, _limits(case))
         suspects = {(frame["name"], frame["line"]) for frame in run.notes["frames"]}
+        suspects |= self.suspects if code is self.bench.code else set()
         for other in self.passing[2:3]:  # Lines that a right result does without.
             for name, passed in self.bench.probe(other, code)[1].items():
                 reached = definitions[name].reached if name in definitions else ()
@@ -117,6 +121,8 @@ class Search:
                 left = deque(_rivals(edit, left))
             left = deque(e for e in left if (e.definition, e.line) != (edit.definition, edit.line))
             found.append(Mend((edit,), edited, only=passed if passed <= len(others) else 0))
+        # A change to an argument as it comes in says less than one where it is used.
+        found = [mend for mend in found if not _is_at_the_head(mend.edits[0])] or found
         return [replace(mend, rivals_known=not left) for mend in found]
 
     def _passed(self, code: Code, first: Case, others: list[Case]) -> int:
@@ -125,7 +131,8 @@ class Search:
         if bench.check.asks_for_a_class and not bench.passes(first, code):
             return 0
         for place, case in enumerate(others):
-            is_enough = place >= _FEWEST_TO_CONFIRM
+            is_dear = bench.spent > until + _STEPS_TO_CONFIRM
+            is_enough = place >= (_FEWEST_IF_DEAR if is_dear else _FEWEST_TO_CONFIRM)
             if is_enough and bench.spent > until:
                 return place + 1
             if not bench.passes(case, code):
@@ -147,7 +154,7 @@ class Search:
                 return
             code, others = _edited(bench.code, edit), self.failing[1:4]
             helps = edit in hopeful or any(bench.passes(c, code, 4 * steps, True) for c in others)
-            if not helps and gave_nothing and not edit.rank:
+            if not helps and gave_nothing and edit.rank <= LIKELY:
                 helps = bench.run(self.failing[0], code, steps).outcome.value is not None
             if helps and all(bench.passes(case, code, quick=True) for case in self.passing):
                 # A case that was cut short is not mended, and is no proof of a second slip.
@@ -191,7 +198,13 @@ def _rivals(found: Edit, edits: Iterable[Edit]) -> list[Edit]:
         shares_a_word = words.intersection(re.findall(r"\w+", "".join(edit.hint.split("`")[1::2])))
         return edit.hint != found.hint, edit.rank - bool(shares_a_word)
 
-    return sorted((e for e in edits if e.rank <= found.rank), key=unlikeness)
+    return sorted(
+        (e for e in edits if e.rank <= found.rank + 2 * _is_at_the_head(found)), key=unlikeness
+    )
+
+
+def _is_at_the_head(edit: Edit) -> bool:
+    return edit.definition.lines[edit.line - 1].lstrip().startswith("def ")
 
 
 def _edited(code: Code, edit: Edit) -> Code:
@@ -233,7 +246,8 @@ def _signs(check: Check, case: Case, outcome: Outcome) -> Iterator[str]:
     if any(isinstance(a, np.ndarray) and a.dtype.kind == "i" for a in case.arguments):
         yield "integers"
     items = [sorted(re.findall(r"[\w.-]+", show(v))) for v in (expected, got, *case.arguments)]
-    if items[0] == items[1]:
+    times = (table.index for table in tables if table.index.dtype.kind == "M")
+    if items[0] == items[1] or not all(index.is_monotonic_increasing for index in times):
         yield "order"
     if items[0] in items[2:]:
         yield "sorting"

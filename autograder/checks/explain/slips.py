@@ -6,9 +6,16 @@ from collections.abc import Iterator
 from typing import Any
 
 from autograder.checks.explain.bench import Run
-from autograder.checks.explain.definition import Definition, called, names_in, parameters
+from autograder.checks.explain.definition import (
+    CHANGING,
+    Definition,
+    called,
+    changes,
+    names_in,
+    parameters,
+)
 from autograder.checks.explain.edits import quoted
-from autograder.checks.explain.expression_edits import EQUALS_NAN
+from autograder.checks.explain.site import EQUALS_NAN
 from autograder.checks.explain.statement_edits import (
     CHANGED_IN_LOOP,
     DISCARDED,
@@ -21,8 +28,7 @@ from autograder.checks.verdict import Finding
 Slip = tuple[Any, str, str]
 """The node, the kind of slip, and what to say."""
 
-_CHANGING = {"append", "extend", "insert", "remove", "pop", "clear", "add", "update", "sort"}
-_CALLED_FOR_EFFECT = _CHANGING | {"setdefault", "popleft", "popitem", "next", "write", "print"}
+_CALLED_FOR_EFFECT = CHANGING | {"setdefault", "popleft", "popitem", "next", "write", "print"}
 _DATA = {"list", "tuple", "dict", "array", "matrix", "series", "frame"}
 
 
@@ -43,13 +49,13 @@ def remembered(definition: Definition) -> Iterator[Finding]:
         if isinstance(node, ast.FunctionDef):
             given = node.args
             for argument, default in zip(given.args[::-1], given.defaults[::-1], strict=False):
-                if isinstance(default, ast.List | ast.Dict) and _changes(node, argument.arg):
+                if isinstance(default, ast.List | ast.Dict) and changes(node, argument.arg):
                     text = f"The default of `{argument.arg}` is made once, and shared by all calls."
                     yield Finding(kind, text, [definition.place(node.lineno)])
             own = {a.arg for a in ast.walk(definition.tree) if isinstance(a, ast.arg)}
             own.update(names_in(definition.tree, ast.Store))
             for name in (name for name in names_in(node) if name not in own):
-                change = _changes(node, name, {"append", "extend", "add"})
+                change = changes(node, name, {"append", "extend", "add"})
                 uses = (n for n in ast.walk(node) if isinstance(n, ast.Name) and n.id == name)
                 if change and any(definition.kind(use) in ("list", "set") for use in uses):
                     text = f"`{name}` lives outside the function, so earlier calls have filled it."
@@ -85,8 +91,8 @@ def _in_a_line(run: Run, definition: Definition, node: Any) -> Iterator[Slip]:
             last = [n for n in ast.walk(body[-1]) if isinstance(n, ast.Return)][-1]
             text = f"{RETURN_IN_LOOP} The loop never gets past its first round."
             yield last, "`return` inside a loop", text
-        case ast.For(iter=ast.Name(name)) if _changes(node, name, {"remove", "pop", "insert"}):
-            if definition.ran(_changes(node, name, {"remove", "pop", "insert"})) and not any(
+        case ast.For(iter=ast.Name(name)) if changes(node, name, {"remove", "pop", "insert"}):
+            if definition.ran(changes(node, name, {"remove", "pop", "insert"})) and not any(
                 isinstance(n, ast.Break | ast.Return) for n in ast.walk(node)
             ):
                 yield node, "A list changed while looped over", CHANGED_IN_LOOP.format(name)
@@ -128,22 +134,7 @@ def _is_discarded(definition: Definition, value: ast.expr) -> bool:
 
 def _is_in_place(call: Any) -> bool:
     options = {keyword.arg for keyword in call.keywords}
-    return called(call) in _CHANGING | {"reverse", "shuffle"} or bool(options & {"inplace", "out"})
-
-
-def _changes(within: ast.AST, name: str, methods: set[str] = _CHANGING) -> Any:
-    """The first node that changes the list or dict of this name."""
-    for node in ast.walk(within):
-        match node:
-            case ast.Call(ast.Attribute(ast.Name(owner), method)) if method in methods:
-                pass
-            case ast.Subscript(ast.Name(owner), ctx=ast.Store()) if methods is _CHANGING:
-                pass
-            case _:
-                continue
-        if owner == name:
-            return node
-    return None
+    return called(call) in CHANGING | {"reverse", "shuffle"} or bool(options & {"inplace", "out"})
 
 
 def _adds_to(node: ast.AST, name: str) -> bool:

@@ -5,19 +5,21 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from autograder.checks.explain.definition import Definition, called, names_in, parameters
+from autograder.checks.explain.definition import Definition, called, changes, names_in, parameters
 from autograder.checks.explain.edits import (
     LIKELY,
     PLAUSIBLE,
     POSSIBLE,
-    REMOTE,
+    TELLING,
     Context,
     Edit,
     quoted,
     unused,
     variables,
 )
-from autograder.checks.explain.expression_edits import NUMPY, OPERATORS, steps_for, unlikeliness
+from autograder.checks.explain.expression_edits import steps_for, unlikeliness
+from autograder.checks.explain.operator_edits import OPERATORS
+from autograder.checks.explain.site import NUMPY
 
 Change = tuple[int, str, str]
 """A rank, a hint, and the whole source once changed."""
@@ -32,6 +34,7 @@ CHANGED_IN_LOOP = "`{}` is changed while this loop goes over it, so the loop los
 CHANGED_INPUT = "A changed input"
 _CAUSES = {PRINTED: "`print` for `return`", RETURN_IN_LOOP: "`return` inside a loop"}
 _WORD = re.compile(r"(?<![\w.])\w+")
+_ROWS = ("list", "array", "matrix", "series", "index")
 _LOOPS = (ast.For, ast.While)
 
 
@@ -41,8 +44,8 @@ def statement_edits(definition: Definition, context: Context) -> Iterator[Edit]:
             block = getattr(parent, field, None)
             if isinstance(block, list) and not isinstance(parent, ast.Module | ast.ClassDef):
                 for node in block:
-                    changes = _Changes(definition, context, node, block).all()
-                    for rank, hint, source in changes:
+                    made = _Changes(definition, context, node, block).all()
+                    for rank, hint, source in made:
                         cause = _CAUSES.get(hint, "")
                         yield Edit(definition, source, node.lineno, hint, rank, cause)
         if isinstance(parent, ast.FunctionDef) and definition.ran(parent.body[0]):
@@ -70,7 +73,9 @@ def _prepared_arguments(
     first = function.body[0]
     for place, name in enumerate(parameters(function)):
         uses = (n for n in ast.walk(function) if isinstance(n, ast.Name) and n.id == name)
-        line = min((use.lineno for use in uses), default=function.lineno)
+        uses = (n for n in uses if called(definition.parents[n]) != "len")
+        lines = {use.lineno for use in uses}
+        line = min(lines) if len(lines) == 1 else function.lineno  # Any use may be the one.
         if place in context.limits and function.name == definition.name:
             test = context.limits[place].format(name)
             text = f"if {test}: return {context.results[0]}\n{_indent(definition, first)}"
@@ -94,6 +99,12 @@ def _first_write(function: ast.FunctionDef, name: str) -> int:
     parts = (n for n in ast.walk(function) if isinstance(n, ast.Subscript))
     writes = (n for n in parts if isinstance(n.ctx, ast.Store) and name in names_in(n.value))
     return min((node.lineno for node in writes), default=0)
+
+
+def _nest(loop: ast.For) -> list[ast.For]:
+    """A loop, and those that are all of its body in turn."""
+    inner, *rest = loop.body
+    return [loop, *(_nest(inner) if isinstance(inner, ast.For) and not rest else ())]
 
 
 def _with_names(text: str, names: dict[str, str]) -> str:
@@ -122,8 +133,8 @@ class _Changes:
         if self._definition.ran(self._parent):
             yield from self._moves()
         if self._definition.ran(node):
-            changes = getattr(self, f"_{type(node).__name__.lower()}", None)
-            for rank, hint, text in [*(changes(node) if changes else ()), *self._any(node)]:
+            make = getattr(self, f"_{type(node).__name__.lower()}", None)
+            for rank, hint, text in [*(make(node) if make else ()), *self._any(node)]:
                 text = text.replace("\0", f"\n{self._indent}")
                 yield rank, hint, self._definition.with_text(node, text)
 
@@ -144,23 +155,24 @@ class _Changes:
             return
         held = variables(self._definition, node)
         names = [n.id for n in ast.walk(node) if isinstance(n, ast.Name) and n.id in held]
+        is_write = isinstance(node, ast.Assign | ast.AugAssign | ast.Expr) and self._loop
+        for name in (n for n in names_in(node, ast.Store) if is_write and n in names_in(node)):
+            for other in (o for o in held if o not in names and held[o] in _ROWS):
+                hint = f"This changes `{name}`. Look at what else must be kept in step with it."
+                twin = _with_names(self._text, {name: other})
+                yield PLAUSIBLE, hint, f"{self._text}\0{twin}"
         for name in dict.fromkeys(names):
             for other in (o for o in held if o != name and held[o] == held[name]):
                 pair = {name: other, other: name}
                 if other in names and name < other:
                     hint = f"Look at the parts that `{name}` and `{other}` play on this line."
-                    yield (
-                        PLAUSIBLE,
-                        hint,
-                        _with_names(self._text, pair),
-                    )
+                    yield (PLAUSIBLE, hint, _with_names(self._text, pair))
+                    if is_write:
+                        hint = f"Look at whether `{name}` and `{other}` need this both ways round."
+                        yield PLAUSIBLE, hint, f"{self._text}\0{_with_names(self._text, pair)}"
                 if names.count(name) > 1:
                     hint = f"Look at whether `{name}` is the variable that you mean on this line."
-                    yield (
-                        POSSIBLE,
-                        hint,
-                        _with_names(self._text, {name: other}),
-                    )
+                    yield (POSSIBLE, hint, _with_names(self._text, {name: other}))
 
     def _moves(self) -> Iterator[Change]:
         node, parent, place = self._node, self._parent, self._place
@@ -181,7 +193,12 @@ class _Changes:
                 yield PLAUSIBLE, indented, self._moved([node], deeper[-1].end_lineno, deeper[-1])
         for loop in (n for n in rest[1:] if isinstance(n, _LOOPS) and isinstance(node, ast.Assign)):
             hint = "This line is done only once, before the loop. Look at whether that is enough."
-            yield PLAUSIBLE, hint, self._moved([node], loop.body[0].lineno - 1, loop.body[0])
+            # What the loop changes, and nothing after it reads, was likely meant for one round.
+            after = {name for n in rest[rest.index(loop) + 1 :] for name in names_in(n)}
+            name = ast.unparse(node.targets[0])
+            is_changed = name in names_in(loop, ast.Store) or changes(loop, name)
+            rank = TELLING if is_changed and name not in after else PLAUSIBLE
+            yield rank, hint, self._moved([node], loop.body[0].lineno - 1, loop.body[0])
         for distance, later in enumerate(rest[1:4]):
             if not isinstance(later, ast.Return):
                 hint = "Look at the order of this step and those that follow it."
@@ -191,7 +208,12 @@ class _Changes:
             if not isinstance(node, ast.Return):
                 hint = "Look at the order of this step and those before it."
                 yield POSSIBLE, hint, self._moved([node], earlier.lineno - 1, node)
-
+        if getattr(parent, "name", "") == "__init__" and isinstance(node, ast.Assign):
+            hint = "This is set up once, when the object is made, so it outlasts each `fit`."
+            methods = self._definition.parents[parent].body
+            for fit in (m for m in methods if getattr(m, "name", "") == "fit"):
+                if not isinstance(node.value, ast.Name | ast.Tuple):
+                    yield TELLING, hint, self._moved([node], fit.body[0].lineno - 1, fit.body[0])
         match rest[:2]:
             case [ast.Assign([a], x), ast.Assign([b], y) as after] if ast.unparse(a) in ast.unparse(
                 y
@@ -280,9 +302,6 @@ class _Changes:
             case ast.Compare(left, [ast.Eq()], [right]):
                 hint = "`==` compares, and assigns nothing."
                 yield LIKELY, hint, f"{ast.unparse(left)} = {ast.unparse(right)}"
-            case ast.Call(ast.Attribute(owner, "append"), [item]):
-                hint = "Look at which end this adds to."
-                yield POSSIBLE, hint, f"{ast.unparse(owner)}.insert(0, {ast.unparse(item)})"
             case ast.Call(ast.Attribute(owner), keywords=options) if options:
                 rest = [k for k in options if k.arg != "inplace"]
                 hint = "`inplace=True` here changes a copy, or data that is not yours to change."
@@ -338,16 +357,18 @@ class _Changes:
             hint = f"Look at how `{name}` changes from one round of this loop to the next."
             for step in ("+= 1", "-= 1") if name in variables(self._definition, node) else ():
                 yield PLAUSIBLE, hint, f"{self._text}{inner}{name} {step}"
-        for test in (n for n in ast.walk(node) if isinstance(n, ast.Compare | ast.Call)):
-            for a, b in self._compared(test):
-                hint = f"Look at how `{a}` changes from one round of this loop to the next."
-                yield REMOTE, hint, f"{self._text}{inner}{a} = {b}"
 
     def _for(self, node: ast.For) -> Iterator[Change]:
+        hint = "Look at the order in which this goes through the items, and whether once is enough."
         if not self._loop:
             again = self._text.replace("\n", "\n ")
-            hint = "Look at whether going through this loop once is enough."
-            yield REMOTE, hint, f"for _again in range(30):\0 {again}"
+            yield PLAUSIBLE, hint, f"for _again in range(5):\0 {again}"
+        heads = [f"for {ast.unparse(n.target)} in {ast.unparse(n.iter)}:" for n in _nest(node)]
+        for place in range(1, len(heads)):
+            order = [heads[place], *heads[:place], *heads[place + 1 :]]
+            body = [line for n in _nest(node)[-1].body for line in ast.unparse(n).split("\n")]
+            lines = [" " * min(i, len(order)) + line for i, line in enumerate([*order, *body])]
+            yield PLAUSIBLE, hint, "\0".join(lines)
         if isinstance(node.iter, ast.Name):
             start, end = (
                 n - self._definition.bounds(node)[0] for n in self._definition.bounds(node.iter)
@@ -360,7 +381,6 @@ class _Changes:
         """Each variable that a test compares, with what it is compared to."""
         for node in ast.walk(test):
             sides = [node.left, *node.comparators] if isinstance(node, ast.Compare) else []
-            sides = node.args if isinstance(node, ast.Call) and node is test else sides
             for a, b in (sides, sides[::-1]) if len(sides) == 2 else ():
                 if isinstance(a, ast.Name) and not isinstance(b, ast.Constant):
                     yield a.id, ast.unparse(b)

@@ -8,7 +8,7 @@ notes as JSON.
 import json
 import random
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from typing import Any
@@ -38,6 +38,8 @@ class Trial:
     watches_inputs: bool = False
     table_only: bool = False
     """Whether a transformer is only fitted and applied, which is far quicker."""
+    sought: Sequence[Any] = ()
+    """The arguments of an `Origin`, for a probe to follow one entry of the result."""
 
 
 def run_trial(namespace: dict[str, Any], call: Call, ask: AskReference) -> Outcome:
@@ -57,7 +59,8 @@ def _run(trial: Trial, namespace: dict[str, Any], call: Call, ask: AskReference)
     names = sorted(set().union(*(names for _, names in pieces)) - trial.code.keys())
     private = private_copy(namespace, names)
     held = sum(len(value) for value in private.values() if isinstance(value, list | dict | set))
-    meter, probe = Meter(trial.steps, trial.items + held), Probe(call.name, trial.watches_inputs)
+    meter = Meter(trial.steps, trial.items + held)
+    probe = Probe(call.name, trial.watches_inputs, trial.sought)
     hooks = {
         name: getattr(meter, name) for name in ("tick", "result", "callee", "apply", "operand")
     }

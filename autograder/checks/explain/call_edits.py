@@ -1,0 +1,156 @@
+"""Edits to a call or a subscript: its function, arguments, options or index."""
+
+import ast
+import builtins
+from collections.abc import Iterator
+from itertools import combinations
+
+import numpy as np
+
+from autograder.checks.explain import related_names
+from autograder.checks.explain.definition import called
+from autograder.checks.explain.edits import LIKELY, PLAUSIBLE, POSSIBLE, TELLING
+from autograder.checks.explain.site import (
+    AXIS,
+    BRACKETS,
+    NUMPY,
+    OFF_BY_ONE,
+    POSITION,
+    TOO_MUCH,
+    Change,
+    Site,
+    but,
+)
+
+_TYPES = {"list": list, "str": str, "array": np.ndarray, "matrix": np.ndarray, "set": set}
+
+
+class CallEdits(Site):
+    def _call(self, node: ast.Call) -> Iterator[Change]:
+        name, args, keywords = called(node), node.args, node.keywords
+        hint = f"Look at whether `{name}` is the function that you need here."
+        for other in related_names.FUNCTIONS.get(name, []):
+            if isinstance(node.func, ast.Attribute):
+                if self._may_have(node.func.value, other):
+                    yield LIKELY, hint, but(node, func=but(node.func, attr=other))
+            elif hasattr(builtins, other) or not hasattr(builtins, name):
+                yield LIKELY, hint, but(node, func=ast.Name(other))
+            elif other in vars(np):
+                yield PLAUSIBLE, hint, but(node, func=ast.Name(f"{NUMPY}.{other}"))
+        if name in ("idxmax", "idxmin", "argmax", "argmin") and (among := self._subject(node)):
+            hint, text = "Look at which item `{}` picks when several tie.", ast.unparse(among)
+            if name.startswith("idx"):
+                yield LIKELY, hint, self._on(node, ast.Name(f"({text}).sort_index()"))
+            else:
+                last = self._on(node, ast.Name(f"({text})[::-1]"))
+                yield PLAUSIBLE, hint, f"len({text}) - 1 - {ast.unparse(last)}"
+        if name == "set":
+            hint = "A set does not keep the order of its items."
+            yield LIKELY, hint, but(node, func=ast.Name("dict.fromkeys"))
+        if inner := self._subject(node):
+            yield PLAUSIBLE, f"Look at whether `{name}` belongs here.", inner
+            if isinstance(inner, ast.BinOp):
+                yield LIKELY, BRACKETS, but(inner, left=self._on(node, inner.left))
+                both = {side: self._on(node, getattr(inner, side)) for side in ("left", "right")}
+                yield PLAUSIBLE, BRACKETS, but(inner, **both)
+            if isinstance(inner, ast.Call) and (innermost := self._subject(inner)):
+                hint = f"Look at the order of `{called(inner)}` and `{name}`."
+                yield PLAUSIBLE, hint, self._on(inner, self._on(node, innermost))
+        hint = f"Look at the order of the arguments that `{name}` is given."
+        for i, j in combinations(range(min(len(args), 5)), 2):
+            swapped = list(args)
+            swapped[i], swapped[j] = args[j], args[i]
+            yield LIKELY, hint, but(node, args=swapped)
+        yield from self._options(node, name)
+        hint = f"Look at the arguments that `{name}` is given."
+        for i in range(len(args)):
+            yield PLAUSIBLE, hint, but(node, args=args[:i] + args[i + 1 :])
+        for extra in [*self._unused, *(["0", "1"] if name in ("get", "pop", "round") else [])]:
+            yield PLAUSIBLE, hint, but(node, args=[*args, ast.Name(extra)])
+        if name == "range" and len(args) == 2:
+            for step in ("+1", "-1"):
+                ends = [ast.Name(f"({ast.unparse(end)}){step}") for end in args]
+                yield PLAUSIBLE, OFF_BY_ONE, but(node, args=ends)
+        if name == "range" and len(args) == 1:
+            hint = "Look at where `{}` starts and ends."
+            end = ast.unparse(args[0])
+            if isinstance(self._parent, ast.For | ast.comprehension):
+                for given in self._sequences():
+                    values = f"{NUMPY}.unique({given})"
+                    yield PLAUSIBLE, "Look at whether `{}` gives the values that occur.", values
+            starts = [n for n, held in self._variables.items() if held == "int"]
+            yield from ((LIKELY, hint, f"range(1, {end}{more})") for more in ("", "+1"))
+            yield PLAUSIBLE, "Look at the direction of `{}`.", f"reversed({self._text})"
+            for start in starts:
+                yield from ((POSSIBLE, hint, f"range({start}{s}, {end})") for s in ("", "+1"))
+        if name in ("sorted", "sort", "min", "max") and not any(k.arg == "key" for k in keywords):
+            if args and self._definition.kind(args[0]) == "dict":
+                keyed = [*keywords, ast.keyword("key", ast.Name(f"({ast.unparse(args[0])}).get"))]
+                hint = f"Of a dict, `{name}` compares the keys, and not the values."
+                yield TELLING, hint, but(node, keywords=keyed)
+            for key in ("lambda x: x[1]", "len", "abs", *(f"{n}.get" for n in self._of("dict"))):
+                keyed = [*keywords, ast.keyword("key", ast.Name(key))]
+                yield PLAUSIBLE, f"Look at what `{name}` compares.", but(node, keywords=keyed)
+                keyed = [*keyed, ast.keyword("reverse", ast.Constant(True))]
+                hint = f"Look at what `{name}` compares, and in which direction."
+                yield POSSIBLE, hint, but(node, keywords=keyed)
+        if self._text.replace('"', "'").endswith("inf')"):
+            yield LIKELY, "Look at the sign of `{}`.", f"-{self._text}"
+
+    def _options(self, node: ast.Call, name: str) -> Iterator[Change]:
+        given = {keyword.arg for keyword in node.keywords}
+        for keyword in node.keywords:
+            rest = [other for other in node.keywords if other is not keyword]
+            hint = AXIS if keyword.arg == "axis" else f"Look at the option `{keyword.arg}`."
+            yield LIKELY, hint, but(node, keywords=rest)
+            for axis in (0, 1, -1) if keyword.arg == "axis" else ():
+                turned = ast.keyword("axis", ast.Constant(axis))
+                yield LIKELY, hint, but(node, keywords=[*rest, turned])
+        is_plain_python = isinstance(node.func, ast.Name) and name in ("sum", "min", "max", "any")
+        for option in [] if is_plain_python else related_names.OPTIONS.get(name, []):
+            key, _, value = option.partition("=")
+            hint = f"Look at the options of `{name}`: one of its defaults does not suit here."
+            if key == "axis":
+                hint = AXIS
+            elif key == "dtype":
+                hint = "Look at the type of number that `{}` holds: integers drop fractions."
+            if key not in given:
+                added = [*node.keywords, ast.keyword(key, ast.Name(value))]
+                yield LIKELY, hint, but(node, keywords=added)
+                if option == "axis=1" and "keepdims=True" in related_names.OPTIONS[name]:
+                    kept = [*added, ast.keyword("keepdims", ast.Constant(True))]
+                    yield PLAUSIBLE, hint, but(node, keywords=kept)
+        if name in ("Series", "DataFrame") and "index" not in given:
+            for table in (*self._of("series"), *self._of("frame")):
+                added = [*node.keywords, ast.keyword("index", ast.Name(f"{table}.index"))]
+                yield LIKELY, "Look at the index that `{}` gets.", but(node, keywords=added)
+
+    def _subscript(self, node: ast.Subscript) -> Iterator[Change]:
+        index, whole = node.slice, ast.unparse(node.value)
+        held, hint = self._definition.kind(node.value), "Look at which part `{}` picks."
+        if isinstance(index, ast.Slice):
+            yield (LIKELY, hint, but(node, slice=but(index, lower=index.upper, upper=index.lower)))
+            for end in ("lower", "upper", "step"):
+                other = None if getattr(index, end) else ast.Constant(1 if end == "lower" else -1)
+                yield PLAUSIBLE, hint, but(node, slice=but(index, **{end: other}))
+        elif isinstance(index, ast.Tuple):
+            yield LIKELY, hint, but(node, slice=but(index, elts=index.elts[::-1]))
+        else:
+            yield POSSIBLE, POSITION, index
+        inside = ast.unparse(but(node, value=ast.Name("")))[1:-1]
+        if held == "function":
+            yield LIKELY, "Look at the kind of brackets in `{}`.", f"{whole}({inside})"
+        if held == "matrix":
+            yield LIKELY, "Look at whether `{}` picks rows or columns.", f"({whole})[:, {inside}]"
+        if held in ("series", "frame"):
+            hint = "Look at whether `{}` goes by label or by position."
+            yield from ((LIKELY, hint, f"({whole}).{by}[{inside}]") for by in ("iloc", "loc"))
+        if isinstance(node.ctx, ast.Load):
+            yield PLAUSIBLE, TOO_MUCH, node.value
+            if held == "dict":
+                hint = "Look at what `{}` does with a key that is not there yet."
+                yield PLAUSIBLE, hint, f"({whole}).get({inside}, 0)"
+
+    def _may_have(self, owner: ast.expr, attribute: str) -> bool:
+        known = np if ast.unparse(owner) == "np" else _TYPES.get(self._definition.kind(owner))
+        return known is None or attribute in vars(known)
