@@ -68,7 +68,8 @@ def judge(check: Check, caller: Caller, failed: Collection[str]) -> Judgement:
         return _read(check, caller)
     judgements: list[Judgement] = []
     for stand_ins in _stand_in_choices(check, failed, judgements):
-        if not (judgement := _try(check, caller, stand_ins, is_a_retry=bool(judgements))):
+        is_a_retry = any(not earlier.stand_ins_used for earlier in judgements)
+        if not (judgement := _try(check, caller, stand_ins, is_a_retry)):
             continue
         judgements.append(judgement)
         if not judgement.problems or judgement.stopped:
@@ -112,7 +113,7 @@ def call_for(check: Check, case: Case, stand_ins: dict[str, bool]) -> Call:
 def _try(
     check: Check, caller: Caller, stand_ins: dict[str, bool], is_a_retry: bool
 ) -> Judgement | None:
-    """None for a retry that fails an ordinary input with no stand-in used, and so scores 0."""
+    """None if, like an earlier try, it uses no stand-in, and it fails an ordinary input."""
     judgement = Judgement(check, stand_ins=stand_ins)
     for group in check.groups:
         outcomes = []
@@ -120,7 +121,7 @@ def _try(
             outcomes.append(caller(call_for(check, case, stand_ins)))
             if outcomes[-1].kind not in ("returned", "raised"):
                 break
-            is_unaided = is_a_retry and stand_ins and not any(o.stand_ins_used for o in outcomes)
+            is_unaided = is_a_retry and not any(o.stand_ins_used for o in outcomes)
             if is_unaided and not group.title and complaint(check, case, outcomes[-1]):
                 return None
         judgement.outcomes[group.title] = outcomes

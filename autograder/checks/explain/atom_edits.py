@@ -12,6 +12,7 @@ from autograder.checks.explain.edits import LIKELY, PLAUSIBLE, POSSIBLE, REMOTE,
 from autograder.checks.explain.site import (
     FIXED,
     GLOBAL,
+    POSITION,
     VALUE,
     VARIABLE,
     Change,
@@ -133,6 +134,8 @@ class AtomEdits(Site):
             return
         hint = "Look at whether you want the key `{}`, or its value."
         yield from ((POSSIBLE, hint, f"{name}[{node.id}]") for name in self._of("dict"))
+        for name in (*self._of("list"), *self._of("tuple")):
+            yield REMOTE, POSITION, f"{name}.index({node.id})"
         if isinstance(self._parent, ast.For | ast.comprehension):
             yield (
                 PLAUSIBLE,
