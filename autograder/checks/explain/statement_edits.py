@@ -194,10 +194,10 @@ class _Changes:
         for loop in (n for n in rest[1:] if isinstance(n, _LOOPS) and isinstance(node, ast.Assign)):
             hint = "This line is done only once, before the loop. Look at whether that is enough."
             # What the loop changes, and nothing after it reads, was likely meant for one round.
-            after = {name for n in rest[rest.index(loop) + 1 :] for name in names_in(n)}
+            read_later = {name for n in rest[rest.index(loop) + 1 :] for name in names_in(n)}
             name = ast.unparse(node.targets[0])
             is_changed = name in names_in(loop, ast.Store) or changes(loop, name)
-            rank = TELLING if is_changed and name not in after else PLAUSIBLE
+            rank = TELLING if is_changed and name not in read_later else PLAUSIBLE
             yield rank, hint, self._moved([node], loop.body[0].lineno - 1, loop.body[0])
         for distance, later in enumerate(rest[1:4]):
             if not isinstance(later, ast.Return):
