@@ -79,10 +79,6 @@ def gather_term(course: Course) -> Term:
 
     notes = list(dict.fromkeys(note for results in counting + make_ups for note in results.notes))
     everyone = enrolled.union(*(results.records for results in counting + make_ups))
-    # The gradebook keeps a row for each folder that was marked blind, which is nobody elsewhere.
-    everyone.difference_update(
-        *(r.scorer.class_list.real_ids for r in released.values() if r.scorer)
-    )
     everyone -= set(course.directories.student_id_exclude.split(","))
     if not any(results.scorer and not results.awaits_work for results in counting):
         raise CannotRun(

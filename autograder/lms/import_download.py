@@ -16,7 +16,7 @@ from autograder.lms.csv_tables import Table, read_table
 from autograder.lms.download.keep_attempts import keep
 from autograder.lms.download.sort_files import Download, sort_out
 from autograder.lms.download.wrong_homework import require_this_homework
-from autograder.lms.models import FOLDER, Imported, Placed, Register, Sheet
+from autograder.lms.models import BLIND, FOLDER, Imported, Placed, Register, Sheet
 from autograder.lms.platforms import platform_of
 from autograder.lms.rosters import load_worksheet, read_sheet, save_sheet, understood
 from autograder.lms.students.directory import Directory
@@ -163,7 +163,7 @@ def _seat(sheet: Sheet, earlier: Sheet, imported: Imported, register: Register) 
     imported.participants = {}
     for row in sheet.rows:
         member = register.members.get(row.student, row.person)
-        blind = f"participant-{row.participant}"
+        blind = f"{BLIND}{row.participant}"
         if not row.student:
             row.student = before.get(row.participant, blind)
             member = register.members.get(row.student, member)

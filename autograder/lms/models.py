@@ -13,6 +13,8 @@ from autograder.store.records import read_stored
 
 FOLDER, STRAY, BY_HAND = "folder", "stray", "by-hand"
 """Where work comes from, if from no LMS. A stray is a file that fits no pattern of its download."""
+BLIND = "participant-"
+"""How the folder of work that was marked blind begins. It is one homework's alone."""
 COMMON_IDS = ("login", "id", "email", "number")
 
 

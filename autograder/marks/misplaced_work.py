@@ -4,6 +4,7 @@ from autograder.files.hashing import digest, file_digest
 from autograder.grading.doubts import Doubt
 from autograder.grading.handed_in.folder import hashes_in
 from autograder.lms.class_list import ClassList
+from autograder.lms.models import BLIND
 from autograder.store.gradebook.rows import Ledger
 from autograder.store.homework import Homework
 
@@ -28,6 +29,8 @@ def doubts_by_student(
         about = digest(ledger.recall(student))
         doubts[student].append(Doubt(cause="folder-gone", text=text, about=about))
     excluded = homework.course.directories.student_id_exclude.split(",")
+    ours = {*class_list.everyone, *with_work}
+    excluded += [s for s in doubts.keys() - ours if s.startswith(BLIND) and not doubts[s]]
     return {student: found for student, found in doubts.items() if student not in excluded}
 
 

@@ -101,4 +101,5 @@ def test_work_that_was_marked_blind_gets_its_students_extension(course, tmp_path
     (later := replace(course, name="later")).run("release")
     hand_in(later, "slow", why="")
     later.run("grade")
+    assert set(later.rows()) == {"slow", "mailed"}
     assert standings(course) == {"slow": ("final", "70"), "mailed": ("final", "35")}
