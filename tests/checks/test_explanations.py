@@ -98,22 +98,80 @@ def test_the_guilty_line_is_quoted(source, line, words):
     assert words in problem.findings[0].text
 
 
-def test_with_no_mend_the_wrong_entry_is_traced_to_its_round():
-    source = """def spread(X):
-    out = np.zeros(2)
-    for j in range(2):
-        out[j] = np.ptp(X[:, j]) + j
-        out[0] = np.ptp(X[:, 0])
-    return out"""
-    namespace = run_cell(source)
-
-    def caller(call):
-        return notebook._call_with_patience(namespace, call)
-
+def traced(*lines):
     with patch.object(Search, "mends", return_value=[]):
-        judgement = explained(judge(CHECKS["spread"], caller, ()), caller, Known())
-    (place,) = judgement.problems[0].findings[-1].places
+        verdict = explain("spread", "\n    ".join(["def spread(X):", *lines]))
+    return verdict.problems[0].findings[-1]
+
+
+EACH_COLUMN = ["out = np.zeros(X.shape[1])", "for j in range(2):"]
+
+
+def test_with_no_mend_the_wrong_entry_is_traced_to_its_round():
+    lines = ["    out[j] = np.ptp(X[:, j]) + j", "    out[0] = np.ptp(X[:, 0])", "return out"]
+    (place,) = traced(*EACH_COLUMN, *lines).places
     assert (place.line, place.values[0]) == (4, "j is 1 (int)")
+
+
+def test_a_trace_shows_the_values_that_its_line_met():
+    lines = ["    seen[0].append(j)", "    out[j] = len(seen[0]) + 10", "return out"]
+    (place,) = traced("seen = [[]]", *EACH_COLUMN, *lines).places
+    assert (place.line, place.values[0]) == (6, "j is 0 (int)")
+    assert "seen is a list of 1: [[0]]" in place.values
+
+
+def test_a_trace_passes_over_an_equal_value_elsewhere():
+    lines = ["    out[j] = 100.25", "    other = 200.5 / 2", "return out"]
+    assert traced("other = 401 / 4", *EACH_COLUMN, *lines).places[0].line == 5
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        [*EACH_COLUMN, "    out[j] = np.ptp(X[:, j]) // 100", "return out"],
+        [*EACH_COLUMN, "    out[j] = 50", "return np.flip(out)"],
+        [*EACH_COLUMN, "    out[j] = 50", "if len(X):", "    return [50, 50]", "return out"],
+        ["out = []", "for j in range(3):", "    out.append(np.ptp(X[:, j % 2]))", "return out"],
+    ],
+    ids=["written again", "moved", "another return", "no one entry"],
+)
+def test_a_doubtful_origin_is_not_told(lines):
+    assert "it returned here" in traced(*lines).text
+
+
+def test_a_change_to_an_argument_blames_no_line():
+    def largest(xs):
+        return [int(xs.argmax()), int(xs.argmin())]
+
+    exercise = Exercise(largest, lambda rng, size: (tables(rng, size)[0]["m"],), Values())
+    source = "def largest(xs):\n    a = xs.index[xs == xs.max()][0]\n"
+    source += "    return [a, xs.index[xs == xs.min()][0]]"
+    with patch.dict(CHECKS, largest=draw_check(exercise)):
+        finding = explain("largest", source).problems[0].findings[0]
+    assert "change to `largest`" in finding.text and "index of `xs`" in finding.text
+    assert not finding.places
+
+
+def test_a_mend_claims_nothing_of_special_cases_that_were_not_tried():
+    source, check = total_with("return scale * max(xs)"), CHECKS["total"]
+    special = replace(check.groups[0], title="long lists", points=0.5)
+    with patch.dict(CHECKS, total=replace(check, groups=[*check.groups, special])):
+        assert "perhaps not the special cases" in explain("total", source).as_text()
+    assert "these checks pass" in explain("total", source).as_text()
+
+
+def test_a_change_that_may_only_cancel_a_slip_says_so():
+    slip_above = total_with("t = sum(xs) * np.log(2)", "return scale * t / np.log2(2)")
+    mend = Search.mends
+
+    def on_the_last_line(search, *probed):
+        edits = search._edits
+        search._edits = lambda *given: [edit for edit in edits(*given) if edit.line == 3]
+        return mend(search, *probed)
+
+    with patch.object(Search, "mends", on_the_last_line):
+        assert "only cancel a slip above, in `t`" in explain("total", slip_above).as_text()
+    assert "cancel" not in explain("total", total_with("t = sum(xs)", "return scale + t")).as_text()
 
 
 def test_a_line_is_quoted_once():

@@ -23,6 +23,8 @@ class Edit:
     rank: int
     cause: str
     """The kind of slip, where it has a name that holds across exercises."""
+    has_a_line: bool = True
+    """False for a step added ahead of all the rest, which shows no line to be at fault."""
 
 
 @dataclass(frozen=True)

@@ -79,15 +79,19 @@ def where_it_ended(run: Run, definitions: dict[str, Definition]) -> Iterator[Fin
         yield Finding("", text, [place])
 
 
-def where_it_began(origin: dict[str, Any], definition: Definition, entry: str) -> Finding:
+def where_it_began(definition: Definition, line: int, held: dict[str, str], entry: str) -> Finding:
     """The line that gave an entry its value, with its variables and the round of each loop."""
-    line = origin["line"]
     here = [n for n in ast.walk(definition.tree) if isinstance(n, ast.expr) and n.lineno == line]
     loops = definition.around(here[0], ast.For) if here else ()
     names = [name for loop in loops for name in names_in(loop.target, ast.Store)][::-1]
     names += [name for node in here for name in names_in(node) if name != "self"]
+    # A comprehension's variable is not the function's of the same name.
+    inner = (n for node in here for n in ast.walk(node) if isinstance(n, ast.comprehension))
+    hidden = {name for n in inner for name in names_in(n.target, ast.Store)}
+    values = _values([name for name in names if name not in hidden], held)
     text = f"To trace it by hand: {entry} got its value here, and kept it."
-    return Finding("", text, [definition.place(line, _values(names, origin["names"]))])
+    text += " The values are from just before." if values else ""
+    return Finding("", text, [definition.place(line, values)])
 
 
 def warnings_given(

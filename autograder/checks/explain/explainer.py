@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from typing import Any
 
 from autograder.checks.cases import Case
 from autograder.checks.compare import Numbers
@@ -16,11 +17,11 @@ from autograder.checks.describe import show
 from autograder.checks.exercise import Function
 from autograder.checks.explain import errors
 from autograder.checks.explain.bench import Bench, Run
-from autograder.checks.explain.definition import Definition, parameters
+from autograder.checks.explain.definition import Definition, names_in, parameters
 from autograder.checks.explain.edits import PLAUSIBLE, Edit
-from autograder.checks.explain.origin import entry, returned_variable, wrong_entry
+from autograder.checks.explain.origin import entry, is_the_source, returned_variable, wrong_entry
 from autograder.checks.explain.patterns import is_more_than_chance, pattern
-from autograder.checks.explain.relations import relation
+from autograder.checks.explain.relations import is_reversible, relation
 from autograder.checks.explain.search import Mend, Search
 from autograder.checks.explain.shrink import has_gaps, shrunk
 from autograder.checks.explain.slips import remembered, slips
@@ -158,7 +159,9 @@ class Inquiry:
             self._add(found := list(self._of_mends(mends)))
             warned = self._gaps(run, definitions)
             warned = [finding for finding in warned if finding.places == found[-1].places]
-            return self._add(warned or ([] if advised else self._relation()))
+            if warned or advised:
+                return self._add(warned)
+            return self._add([*self._relation(), *self._may_only_cancel(mends)])
         if not advised:
             self._add(self._without_a_mend(run, definitions, mends))
 
@@ -216,22 +219,52 @@ class Inquiry:
             yield Finding("The wrong parameters", text, [definition.place(function.lineno)])
 
     def _of_mends(self, mends: list[Mend]) -> Iterator[Finding]:
-        passes = "this special case pass" if self.problem.group else "these checks pass"
-        if tried := min((mend.only for mend in mends if mend.only), default=0):
-            passes = f"it right on all {tried} inputs that were tried"
+        passes = self._what_passes(mends)
         if len(edits := mends[0].edits) == 2:
             second = _as_first_written(edits[1], edits[0])
             if (second.definition.name, second.line) == (edits[0].definition.name, edits[0].line):
-                yield from _pointing_at(edits[:1], f"Two small changes to this line make {passes}.")
+                yield from _pointing_at(
+                    edits[:1], f"Two small changes to {_where(second)} make {passes}."
+                )
                 return
             lead = f"Two small changes together make {passes}."
             yield from _pointing_at(edits[:1], lead)
-            yield from _pointing_at([second], "The second is here.")
+            yield from _pointing_at([second], f"The second is to {_where(second)}.")
         elif len(mends) == 1:
-            yield from _pointing_at(edits, f"One small change to this line makes {passes}.")
+            yield from _pointing_at(
+                edits, f"One small change to {_where(edits[0])} makes {passes}."
+            )
         else:
             lead = f"One small change to any one of these {len(mends)} lines makes {passes}."
             yield from _pointing_at([mend.edits[0] for mend in mends], lead)
+
+    def _what_passes(self, mends: list[Mend]) -> str:
+        """No more than was tried: the groups after a failing one may not have been judged."""
+        counts = len(self._failing) + len(self._untried), len(self._passing)
+        tried = [mend.only for mend in mends if mend.only]
+        if counts[0] > _MOST_CASES or (counts[1] > _MOST_CASES and not self.problem.group):
+            tried.append(sum(min(count, _MOST_CASES) for count in counts))
+        if tried:
+            return f"it right on all {min(tried)} inputs that were tried"
+        if self.problem.group:
+            return "this special case pass"
+        if len(self._check.groups) > 1:
+            return "the ordinary inputs pass, though perhaps not the special cases"
+        return "these checks pass"
+
+    def _may_only_cancel(self, mends: list[Mend]) -> Iterator[Finding]:
+        """A wrong factor or sign can be undone on any later line, so a mend does not place it."""
+        edit = min((mend.edits[0] for mend in mends), key=lambda edit: edit.line)
+        nodes = [n for n in ast.walk(edit.definition.tree) if isinstance(n, ast.Name | ast.Assign)]
+        read = (n.id for n in nodes if isinstance(n, ast.Name) and n.lineno == edit.line)
+        above = (n for n in nodes if isinstance(n, ast.Assign) and n.lineno < edit.line)
+        worked_out = (node for node in above if names_in(node.value))
+        fed_by = {name for node in worked_out for name in names_in(node, ast.Store)} & set(read)
+        results = [(case, outcome.value) for case, outcome in self._failures]
+        if fed_by and self._relation() and is_reversible(self._check, results):
+            names = " or ".join(f"`{name}`" for name in sorted(fed_by))
+            text = f"So the line may be right: the change may only cancel a slip above, in {names}."
+            yield Finding("", text)
 
     def _without_a_mend(
         self, run: Run, definitions: dict[str, Definition], mends: list[Mend]
@@ -245,7 +278,8 @@ class Inquiry:
         if not found and len(mends) == 1:
             total = min(_MOST_CASES, len(self._failing) + len(self._untried))
             lead = (
-                f"A small change to this line mends {total - len(mends[0].still_failing)} of the "
+                f"A small change to {_where(mends[0].edits[0])} mends "
+                f"{total - len(mends[0].still_failing)} of the "
                 f"{total} inputs that fail, so there is more than one thing to put right."
             )
             found += _pointing_at(mends[0].edits, lead)
@@ -284,14 +318,22 @@ class Inquiry:
         text = show(entry(got, path))
         is_new = len(text) > 3 and text.strip("'") not in show(case.arguments)
         sought = [name, returned_variable(last), path, text, is_new]
-        options = {"sought": sought, "table_only": check.asks_for_a_class}
-        origin = self._bench.probe(case, self._bench.code, **options)[0].notes.get("origin")
-        if origin and origin["name"] in definitions and origin["name"] not in self._known.passed:
-            if last and (origin["name"], origin["line"]) == (check.name, last.lineno):
-                return
-            self._suspects = {(origin["name"], origin["line"])}
+
+        def follow(pause: int) -> dict[str, Any]:
+            options = {"sought": [*sought, pause], "table_only": check.asks_for_a_class}
+            return self._bench.probe(case, self._bench.code, **options)[0].notes
+
+        origin, definition = follow(0).get("origin", {}), definitions[check.name]
+        if suspect := origin.get("suspect"):
+            self._suspects = {tuple(suspect)} - {(check.name, last and last.lineno)}
+        if not last or origin.get("ended") != last.lineno:
+            return
+        line, step = origin["written"]["line"], origin["written"]["step"]
+        if is_the_source(definition, last, line, bool(path)):
+            again = follow(step)
+            held = again["paused"] if again.get("origin") == origin else {}
             what = f"the wrong entry, {text[:60]}," if path else "the result"
-            yield errors.where_it_began(origin, definitions[origin["name"]], what)
+            yield errors.where_it_began(definition, line, held, what)
 
     def _telling_branch(self, definitions: dict[str, Definition]) -> Iterator[Finding]:
         """A line that runs on just the failing inputs."""
@@ -329,7 +371,12 @@ class Inquiry:
 def _pointing_at(edits: Sequence[Edit], lead: str) -> Iterator[Finding]:
     for place, edit in enumerate(edits):
         text = f"{'Or here.' if place else lead} {edit.hint}"
-        yield Finding(edit.cause, text, [edit.definition.place(edit.line)])
+        places = [edit.definition.place(edit.line)] if edit.has_a_line else []
+        yield Finding(edit.cause, text, places)
+
+
+def _where(edit: Edit) -> str:
+    return "this line" if edit.has_a_line else f"`{edit.definition.place(edit.line).function}`"
 
 
 def _as_first_written(second: Edit, first: Edit) -> Edit:

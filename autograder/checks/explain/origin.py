@@ -1,7 +1,6 @@
 """Follow the first wrong entry of a result back to the line that gave it its value."""
 
 import ast
-import copy
 import math
 from collections.abc import Iterator
 from contextlib import suppress
@@ -12,8 +11,10 @@ import numpy as np
 
 from autograder.checks import codec
 from autograder.checks.describe import show
+from autograder.checks.explain.definition import Definition, called, changes, names_in
 
 _MOST_LOOKS = 5000
+_CONVERSIONS = ("array", "asarray", "list", "tuple", "dict", "float", "int", "Series", "DataFrame")
 
 
 def wrong_entry(expected: Any, got: Any) -> list[Any]:
@@ -38,6 +39,35 @@ def returned_variable(statement: ast.stmt | None) -> str:
     return ""
 
 
+def is_the_source(definition: Definition, last: Any, line: int, is_an_entry: bool) -> bool:
+    """Whether a line, after which the result changed no more, is surely what gave it its value.
+
+    `last` is the `return`. The line that makes a table is not, since a later one may have
+    written the same value again. Nor is the last of many that add to a whole.
+    """
+    if isinstance(last.value, ast.Call) and called(last.value) not in _CONVERSIONS:
+        return False
+    name = returned_variable(last)
+
+    def alters(node: ast.AST) -> bool:
+        match node:
+            case ast.Assign([target, *_]) | ast.AugAssign(target):
+                is_a_part = name in names_in(target)
+                return is_a_part or (isinstance(node, ast.AugAssign) and assigns(node))
+        return isinstance(node, ast.Expr) and bool(changes(node, name))
+
+    def assigns(node: ast.AST) -> bool:
+        return isinstance(node, ast.Assign | ast.AugAssign) and name in names_in(node, ast.Store)
+
+    statements = [n for n in ast.walk(definition.parents[last]) if isinstance(n, ast.stmt)]
+    here = [node for node in statements if node.lineno == line]
+    if len(here) != 1:
+        return False
+    if alters(here[0]):
+        return is_an_entry
+    return assigns(here[0]) and not any(map(alters, statements))
+
+
 def _paths(value: Any) -> Iterator[list[Any]]:
     if codec.is_pandas(value, "DataFrame"):
         yield from ([row, column] for row in value.index for column in value.columns)
@@ -56,53 +86,59 @@ def entry(value: Any, path: list[Any]) -> Any:
 
 
 class Origin:
-    """Runs beside the student's code. `found` is where the sought entry last took its value."""
+    """Runs beside the student's code, and notes the statement that last changed the sought entry.
+
+    That is known only afterwards, so a second run pauses before the step that the first found.
+    """
 
     def __init__(
-        self, function: str, variable: str, path: list[Any], text: str, is_new: bool
+        self, function: str, variable: str, path: list[Any], text: str, is_new: bool, pause: int = 0
     ) -> None:
-        self._is_new = is_new
+        self._is_new, self._pause = is_new, pause
         self._function, self._variable, self._path, self._text = function, variable, path, text
-        self._looks = 0
-        self._held = False
-        self._worked_out: dict[str, Any] | None = None
-        self._written: dict[str, Any] | None = None
+        self._looks = self._step = self._line = 0
+        self._held: Any = None
+        self._worked_out: tuple[str, int, Any] | None = None
+        self._suspect: tuple[str, int] | None = None
+        self._written: dict[str, int] = {}
         self._frame: FrameType | None = None
-        self._running: tuple[str, int] = ("", 0)
+        self._name = ""
 
-    def reach(self, frame: FrameType, name: str, line: int) -> None:
+    def reach(self, frame: FrameType, name: str, line: int) -> bool:
+        """Whether this is the step to pause before."""
         if frame.f_code.co_name == self._function:
             self._frame = self._frame or frame
-        if frame is self._frame:
-            self._after_a_statement(frame)
-            self._running = name, line
+        if frame is not self._frame:
+            return False
+        self._after_a_statement(frame)
+        self._name, self._line, self._step = name, line, self._step + 1
+        return self._step == self._pause
 
     def see(self, frame: FrameType, name: str, value: Any) -> None:
         """A value that is new to the input is known again wherever it is worked out."""
         is_scalar = isinstance(value, str | float | np.floating)
         if self._is_new and is_scalar and not self._held and show(value) == self._text:
-            is_passed_on = self._worked_out and self._worked_out["value"] is value
+            is_passed_on = self._worked_out and self._worked_out[2] is value
             if not is_passed_on:
-                self._worked_out = _moment(frame, name, frame.f_lineno) | {"value": value}
+                self._worked_out = name, frame.f_lineno, value
 
-    def found(self) -> dict[str, Any] | None:
+    def found(self) -> dict[str, Any]:
+        """`written` was seen to happen. `suspect` is a guess, since a value may recur by chance."""
         if self._looks >= _MOST_LOOKS:
-            return None
-        return self._written if self._held else self._worked_out
+            return {}
+        if self._held:
+            return {"suspect": self._suspect, "written": self._written, "ended": self._line}
+        return {"suspect": self._worked_out and self._worked_out[:2]}
 
     def _after_a_statement(self, frame: FrameType) -> None:
         if self._looks >= _MOST_LOOKS or self._variable not in frame.f_locals:
             return
         self._looks += 1
-        holds = False
+        held = None
         with suppress(Exception):  # The variable may not have that entry yet.
-            holds = show(entry(frame.f_locals[self._variable], self._path)) == self._text
-        if holds and not self._held:
-            self._written = self._worked_out or _moment(frame, *self._running)
-        self._held = holds
-
-
-def _moment(frame: FrameType, name: str, line: int) -> dict[str, Any]:
-    changeable = list | dict | set | np.ndarray
-    names = {n: copy.copy(v) if isinstance(v, changeable) else v for n, v in frame.f_locals.items()}
-    return {"name": name, "line": line, "names": names}
+            value = entry(frame.f_locals[self._variable], self._path)
+            held = codec.fingerprint(value) if show(value) == self._text else None
+        if held and held != self._held:
+            self._written = {"line": self._line, "step": self._step}
+            self._suspect = (self._worked_out or (self._name, self._line))[:2]
+        self._held = held

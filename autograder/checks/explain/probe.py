@@ -46,8 +46,8 @@ class Probe:
             self._outermost = self._outermost or frame
         if frame is self._outermost:
             self._last_of_answer = line
-        if self._origin:
-            self._origin.reach(frame, name, line)
+        if self._origin and self._origin.reach(frame, name, line):
+            self._notes["paused"] = _briefly(frame.f_locals)
         self._look_at_inputs()
         self._last = name, line
 
@@ -76,8 +76,8 @@ class Probe:
         """All that was seen, in JSON's types."""
         self._look_at_inputs()
         frame, line = self._outermost, self._last_of_answer
-        if found := self._origin and self._origin.found():
-            self._notes["origin"] = found | {"names": _briefly(found["names"]), "value": None}
+        if self._origin:
+            self._notes["origin"] = self._origin.found()
         return self._notes | {
             "kinds": self._kinds,
             "lines": {name: list(lines.items()) for name, lines in self._lines.items()},

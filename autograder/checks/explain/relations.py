@@ -19,19 +19,21 @@ Row = tuple[dict[str, Any], Any, Any]
 _FEWEST = 3
 """With fewer wrong results, a relation may well be chance."""
 
-_OF_NUMBERS: dict[str, Callable[[Any], Any]] = {
+_REVERSIBLE: dict[str, Callable[[Any], Any]] = {
     "has the wrong sign": np.negative,
-    "is the absolute value of the expected one": np.abs,
     "is the square of the expected one": np.square,
     "is the square root of the expected one": np.sqrt,
     "is 1 divided by the expected one": lambda e: 1 / e,
     "is 1 minus the expected one": lambda e: 1 - e,
+    "is the expected one transposed": np.transpose,
+}
+_LOSSY: dict[str, Callable[[Any], Any]] = {
+    "is the absolute value of the expected one": np.abs,
     "is the expected one with its fractions cut off": np.trunc,
     "is the expected one rounded down": np.floor,
     "is the expected one rounded up": np.ceil,
     "is the expected one, rounded": np.round,
     **{f"is rounded to {n} decimals": lambda e, n=n: np.round(e, n) for n in (1, 2, 3, 4)},
-    "is the expected one transposed": np.transpose,
     "is the sum of the expected values": np.sum,
     "is the mean of the expected values": np.mean,
 }
@@ -52,22 +54,35 @@ _OF_LISTS: dict[str, Callable[[Any, Any], bool]] = {
 
 def relation(check: Check, results: Sequence[tuple[Case, Any]]) -> str:
     """A sentence, or "". `results` are the failing cases, each with what was returned."""
-    compare = check.compare
+    if not (rows := _rows(check, results)):
+        return ""
+    with np.errstate(all="ignore"):
+        if isinstance(check.compare, Together):
+            return _of_parts(check.compare, rows)
+        said = _first(rows)
+    return said and f"On every input that fails, your result {said}."
+
+
+def is_reversible(check: Check, results: Sequence[tuple[Case, Any]]) -> bool:
+    """Whether the results are off by a step, such as a factor, that a later line could undo."""
+    unlike_numbers = suppress(TypeError, ValueError, LookupError, AttributeError, ArithmeticError)
+    with np.errstate(all="ignore"), unlike_numbers:
+        return any(said not in _LOSSY for said in _as_numbers(_rows(check, results)))
+    return False
+
+
+def _rows(check: Check, results: Sequence[tuple[Case, Any]]) -> list[Row]:
+    """It is [] if they are too few, or too alike, to show a relation."""
     rows = [
         (
             dict(zip(check.parameters, case.arguments, strict=False)),
-            shown_part(compare, case.expected),
-            shown_part(compare, got),
+            shown_part(check.compare, case.expected),
+            shown_part(check.compare, got),
         )
         for case, got in results
     ]
-    if len(rows) < _FEWEST or len({codec.fingerprint(expected) for _, expected, _ in rows}) < 2:
-        return ""
-    with np.errstate(all="ignore"):
-        if isinstance(compare, Together):
-            return _of_parts(compare, rows)
-        said = _first(rows)
-    return said and f"On every input that fails, your result {said}."
+    are_varied = len({codec.fingerprint(expected) for _, expected, _ in rows}) > 1
+    return rows if len(rows) >= _FEWEST and are_varied else []
 
 
 def _of_parts(compare: Together, rows: list[Row]) -> str:
@@ -116,7 +131,7 @@ def _as_numbers(rows: list[Row]) -> Iterator[str]:
 
     if holds(lambda e: e):
         return
-    yield from (said for said, change in _OF_NUMBERS.items() if holds(change))
+    yield from (said for said, change in (_REVERSIBLE | _LOSSY).items() if holds(change))
     if all(_close(expected.ravel(), got.ravel()) for expected, got in pairs):
         yield "has the right numbers, in another shape"
     expected, got = (np.concatenate([a.ravel() for a in side]) for side in zip(*pairs, strict=True))

@@ -122,7 +122,7 @@ class Search:
             left = deque(e for e in left if (e.definition, e.line) != (edit.definition, edit.line))
             found.append(Mend((edit,), edited, only=passed if passed <= len(others) else 0))
         # A change to an argument as it comes in says less than one where it is used.
-        found = [mend for mend in found if not _is_at_the_head(mend.edits[0])] or found
+        found = [mend for mend in found if mend.edits[0].has_a_line] or found[:1]
         return [replace(mend, rivals_known=not left) for mend in found]
 
     def _passed(self, code: Code, first: Case, others: list[Case]) -> int:
@@ -199,12 +199,8 @@ def _rivals(found: Edit, edits: Iterable[Edit]) -> list[Edit]:
         return edit.hint != found.hint, edit.rank - bool(shares_a_word)
 
     return sorted(
-        (e for e in edits if e.rank <= found.rank + 2 * _is_at_the_head(found)), key=unlikeness
+        (e for e in edits if e.rank <= found.rank + 2 * (not found.has_a_line)), key=unlikeness
     )
-
-
-def _is_at_the_head(edit: Edit) -> bool:
-    return edit.definition.lines[edit.line - 1].lstrip().startswith("def ")
 
 
 def _edited(code: Code, edit: Edit) -> Code:

@@ -81,7 +81,8 @@ def _prepared_arguments(
             text = f"if {test}: return {context.results[0]}\n{_indent(definition, first)}"
             hint = f"Look at what it does when `{test}`: that case needs care of its own."
             source = definition.with_text(first, text + definition.text(first))
-            yield Edit(definition, source, function.lineno, hint, POSSIBLE, "A case left out")
+            cause = "A case left out"
+            yield Edit(definition, source, function.lineno, hint, POSSIBLE, cause, has_a_line=False)
         for hint, new in steps_for(variables(definition, first)[name], name, context):
             rank = PLAUSIBLE + unlikeliness(hint, context)
             is_copy = new.endswith(".copy()")
@@ -91,7 +92,8 @@ def _prepared_arguments(
             source = definition.with_text(first, text)
             at = (_first_write(function, name) or line) if is_copy else line
             cause = CHANGED_INPUT if is_copy else ""
-            yield Edit(definition, source, at, hint.replace("{}", name), rank, cause)
+            hint = hint.replace("{}", name)
+            yield Edit(definition, source, at, hint, rank, cause, has_a_line=at != function.lineno)
 
 
 def _first_write(function: ast.FunctionDef, name: str) -> int:
