@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from nbgrader.api import MissingEntry
 
 from autograder.batch.freshness import fresh_records
+from autograder.checks.handouts.manifest import LECTURES
 from autograder.files.errors import CannotRun
 from autograder.grading.assignment import Assignment
 from autograder.homework.current_release import Outdated
@@ -72,7 +73,8 @@ def gather_term(course: Course) -> Term:
         }
     # A make-up has no weight of its own: it takes that of the homework that it stands for.
     points = {name: r.points for name, r in released.items() if not r.homework.settings.stands_for}
-    weighting = weighting_of(whole.settings.term, known, points)
+    lessons = [file.stem for file in (course.root / LECTURES).rglob("*.ipynb")]
+    weighting = weighting_of(whole.settings.term, known + lessons, points)
     counting = [released[name] for name in weighting.points]
 
     make_ups = [r for r in released.values() if r.homework.settings.stands_for in weighting.points]

@@ -52,6 +52,7 @@ def test_each_attempted_exercise_earns_a_point(course):
 
 
 def test_it_counts_in_the_term(course):
+    (course.root / "course.toml").write_text('[term.weights]\n03_kmeans = 1\n"04*" = 1')
     assert run_course(course.root, "grades").exit_code == 0
     assert "two,,final,50,2," in (course.root / "reports/term/grades.csv").read_text()
 

@@ -32,11 +32,11 @@ class Weighting:
 
 
 def weighting_of(policy: TermPolicy, known: list[str], points: dict[str, float]) -> Weighting:
-    """`known` are all the course's homeworks, and `points` those of the released ones."""
+    """`known` are the course's homeworks and lessons, and `points` those of the released ones."""
     weights = policy.weights or {"*": 1}
     if not any(weights.values()):
         raise _fault("weights", "All are 0, so nothing counts.")
-    group_of = _keys_by_homework("weights", list(weights), known)
+    group_of = _keys_by_homework("weights", list(weights), known, list(points))
     if unweighted := [name for name in points if name not in group_of]:
         raise _fault("weights", f"{unweighted[0]} has no weight. Give it one; 0 leaves it out.")
     counting = {name: n for name, n in points.items() if n and weights[group_of[name]]}
@@ -45,7 +45,7 @@ def weighting_of(policy: TermPolicy, known: list[str], points: dict[str, float])
         for key, weight in weights.items()
         if (members := [name for name in counting if group_of[name] == key])
     ]
-    pool_of = _keys_by_homework("drop_lowest", list(policy.drop_lowest), known)
+    pool_of = _keys_by_homework("drop_lowest", list(policy.drop_lowest), known, list(points))
     drops = [
         (count, [name for name in counting if pool_of.get(name) == key])
         for key, count in policy.drop_lowest.items()
@@ -58,7 +58,9 @@ def weighting_of(policy: TermPolicy, known: list[str], points: dict[str, float])
     return Weighting(counting, groups, drops, policy.slip_days)
 
 
-def _keys_by_homework(table: str, keys: list[str], known: list[str]) -> dict[str, str]:
+def _keys_by_homework(
+    table: str, keys: list[str], known: list[str], released: list[str]
+) -> dict[str, str]:
     """A homework's own name comes before a pattern, and any other pattern before "*"."""
     fitting = {name: [k for k in keys if fnmatchcase(folded(name), folded(k))] for name in known}
     for key in keys:
@@ -67,12 +69,9 @@ def _keys_by_homework(table: str, keys: list[str], known: list[str]) -> dict[str
                 f"{table}.{key}", f"No homework has such a name.{did_you_mean(key, known)}"
             )
     chosen: dict[str, str] = {}
-    for name, found in fitting.items():
-        found = (
-            [k for k in found if folded(k) == folded(name)]
-            or [k for k in found if k != "*"]
-            or found
-        )
+    for name in released:
+        exact = [key for key in fitting[name] if folded(key) == folded(name)]
+        found = exact or [key for key in fitting[name] if key != "*"] or fitting[name]
         if len(found) > 1:
             raise _fault(table, f"{name} fits both {found[0]!r} and {found[1]!r}.")
         chosen |= dict.fromkeys([name], *found) if found else {}
