@@ -55,6 +55,7 @@ def test_the_blank_runs_without_an_error(graders, name):
 
 
 @pytest.mark.parametrize("name", HOMEWORK)
+@pytest.mark.slow
 def test_the_solution_runs_in_a_kernel_with_its_checks_passed(graders, name):
     work = graders(name).folder.work("sample")
     notebook = nbformat.reads(work.text(), as_version=4)

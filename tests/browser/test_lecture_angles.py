@@ -84,6 +84,7 @@ def type_and_switch(page, box):
     expect(box.locator(".geo-score")).to_have_text([f"{s:.3f}" for s in -np.sort(-scores)[:8]])
 
 
+@pytest.mark.slow
 def test_a_student_drags_and_types_with_the_kernel_gone(page, start_lab, tmp_path):
     """Both lectures' own cells share one notebook, since starting JupyterLab is the slow part."""
     cells = [

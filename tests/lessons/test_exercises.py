@@ -56,6 +56,7 @@ def test_other_right_answers_pass(exercise):
 
 
 @pytest.mark.parametrize(("exercise", "mistake"), MISTAKES)
+@pytest.mark.slow
 def test_a_mistake_gets_its_own_advice(exercise, mistake):
     verdict = verdict_on(exercise, {exercise.name: mistake.function})
     assert not verdict.passed

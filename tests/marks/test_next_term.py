@@ -15,6 +15,8 @@ from tests.support.large_class import open_homework
 from tests.support.lms import Handed, read_upload, write_download, write_gradebook
 from tests.support.small_course import NAME, TITLE, files_of, fix_the_test, write_small_course
 
+pytestmark = pytest.mark.slow
+
 LAST, NEXT = ["sample-01", "sample-02", "sample-03"], ["sample-03", "sample-04", "sample-05"]
 SETTINGS = f"""title = "Data 201"
 time_zone = "UTC"

@@ -63,8 +63,10 @@ def test_a_list_of_deductions_starts_from_full_marks():
 @pytest.mark.parametrize("file", sorted(ROOT.glob("assignments/*/*.ipynb")), ids=lambda f: f.stem)
 def test_every_homework_has_a_rubric_that_fits_the_number_keys(file):
     cells = skim_cells(file.read_bytes())
-    (guide,) = (c.source for c in cells if c.kind == "markdown" and "BEGIN SOLUTION" in c.source)
-    rubric = rubric_in(guide)
-    assert len(rubric.items) == guide.count("\n- (") <= 9
-    halves = {rubric.score([item.id for item in rubric.items[:n]], 3) for n in range(10)}
-    assert {0, 3} < halves and guide.endswith("END SOLUTION")
+    guides = [c.source for c in cells if c.kind == "markdown" and "BEGIN SOLUTION" in c.source]
+    assert guides
+    for guide in guides:
+        rubric = rubric_in(guide)
+        assert len(rubric.items) == guide.count("\n- (") <= 9
+        halves = {rubric.score([item.id for item in rubric.items[:n]], 3) for n in range(10)}
+        assert {0, 3} < halves and guide.endswith("END SOLUTION")
