@@ -203,7 +203,7 @@ NESTED_ENCODE.feedback("""
 
 @NESTED_ENCODE.also_right
 def by_groups(train: pd.DataFrame, target: pd.Series, new: pd.DataFrame, m: float) -> pd.Series:
-    codes = mean_encode(train["maker"], target, new["maker"], m)
+    codes = np.asarray(mean_encode(train["maker"], target, new["maker"], m))
     old, pairs = (rows["maker"] + "/" + rows["model"] for rows in (train, new))
     total, n = (pairs.map(target.groupby(old).agg(how)).fillna(0) for how in ("sum", "size"))
     return (total + m * codes) / (n + m)
