@@ -17,7 +17,7 @@ dependencies:
   - jupyter_client>=8
   - jupyterlab>=4.2
   - markdown-it-py>=3
-  - matplotlib-base>=3.9
+  - matplotlib-base>=3.10
   - mdit-py-plugins>=0.4
   - nbformat>=5.10
   - nbgrader>=0.9.5,<0.10

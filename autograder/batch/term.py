@@ -16,7 +16,7 @@ from autograder.lms.import_download import follow_decisions
 from autograder.lms.models import Register, load
 from autograder.marks.scoring import Scorer
 from autograder.marks.term.standing import Entry, Standing, Term, awaiting, entry_of, total_of
-from autograder.marks.term.weighting import weighting_of
+from autograder.marks.term.weighting import require_no_weight, weighting_of
 from autograder.store.course import Course
 from autograder.store.homework import TERM, Homework
 from autograder.store.records import Record
@@ -73,6 +73,7 @@ def gather_term(course: Course) -> Term:
         }
     # A make-up has no weight of its own: it takes that of the homework that it stands for.
     points = {name: r.points for name, r in released.items() if not r.homework.settings.stands_for}
+    require_no_weight(whole.settings.term, released.keys() - points.keys())
     lessons = [file.stem for file in (course.root / LECTURES).rglob("*.ipynb")]
     weighting = weighting_of(whole.settings.term, known + lessons, points)
     counting = [released[name] for name in weighting.points]

@@ -57,7 +57,7 @@ def declare(tmp_path):
         ("q = t.x[19]", "Value('q', data=T)", "give a `vary` that suits them"),
         (MEAN, "def q(u): pass\nValue(q, data=T)", "Name it in data="),
         (MEAN, "Plot('q')", "Expected a figure or its axes"),
-        ("q = t.plot.box()", "Plot('q')", "a box plot, which is not read"),
+        ("q = t.plot.hexbin(t.columns[0], t.columns[0])", "Plot('q')", "has no points, lines"),
         (MEAN, "Choice('q', {'a': 'A', 'b': 'B'}, {})", "add several=True"),
         (MEAN, "Choice('q', {'a': 'A'}, {'A': 'B'})", "a name of its own"),
         (MEAN, "Choice('q', 'a', 'bc')", "give the options with their reasons"),

@@ -6,7 +6,7 @@ from datetime import datetime
 
 import pytest
 
-from tests.support.courses import assert_refused
+from tests.support.courses import assert_refused, run_course
 from tests.support.large_class import hand_in
 from tests.support.lms import Handed, participant_id, write_download, write_gradebook, write_zip
 from tests.support.small_course import NAME, files_of, fix_the_test, write_small_course
@@ -72,6 +72,8 @@ def test_a_make_up_that_nobody_hands_in(course):
     assert standings(course)["ill"] == ("final", "0")
     assert make_up.run("grade").exit_code == 0
     assert make_up.rows()["ill"]["status"] == "missing"
+    settings.write_text(f"{table}no_work = true\n[term.weights]\n{NAME} = 1\nagain = 2\n")
+    assert_refused(run_course(course.root, "grades"), "term.weights.again: A make-up counts as")
 
 
 def test_work_that_was_marked_blind_gets_its_students_extension(course, tmp_path):

@@ -31,6 +31,8 @@ BARS, LINE = "plt.bar(means.index, means)", "plt.plot(k, v, 'o-')"
 LABELLED = SCATTER + "; plt.xlabel('Mass'); plt.ylabel('Length')"
 GROUPS = "plt.scatter(t.x, t.y, c=code)"
 TWIN = SCREE + "; plt.twinx().plot(k, v.cumsum())"
+BOXES = "sns.boxplot(t, x='g', y='y').set(xlabel='', ylabel='')"
+EACH = "[p.y for _, p in t.groupby('g')]"
 COLOURED, MIRRORED = Shows(coloured=True), Shows(up_to_sign=True, coloured=True)
 
 
@@ -76,6 +78,13 @@ def complaint(ours, theirs, shows=None):
         (HISTOGRAM, "plt.hist(t.y, rwidth=0.8, orientation='horizontal')", None),
         (HISTOGRAM, "sns.histplot(t, x='y', hue='g', multiple='stack')", None),
         ("plt.imshow(M)", "sns.heatmap(M, annot=True)", None),
+        (BOXES, "t.boxplot('y', by='g')", None),
+        (BOXES, "sns.boxplot(t, y='g', x='y', hue='g', order=list('cab'), fill=False)", None),
+        (BOXES, BOXES + "; sns.stripplot(t, x='g', y='y')", None),
+        (BOXES, f"plt.boxplot({EACH}, notch=True, tick_labels=['A', 'B', 'c (20)'])", None),
+        (f"plt.boxplot({EACH})", BOXES, None),
+        ("t.y.plot.box()", "sns.boxplot(x=t.y, whis=(0, 100))", None),
+        ("t.y.plot.box()", "plt.boxplot(t.y, showmeans=True, meanline=True, sym='')", None),
     ],
 )
 def test_the_same_picture_passes_however_it_was_drawn(ours, theirs, shows):
@@ -113,23 +122,41 @@ def test_the_same_picture_passes_however_it_was_drawn(ours, theirs, shows):
         (HISTOGRAM, "plt.hist(t.y * 1.3, 12, density=True)", None, "other values"),
         (HISTOGRAM, "plt.hist(t.y, 1)", None, "at least 4 bins"),
         ("plt.imshow(M)", "sns.heatmap(M**2)", None, "Cell [0, 1]"),
+        (BOXES, "sns.boxplot(t, x='g', y='x')", None, "The box of a should run from"),
+        (BOXES, "plt.boxplot(t.y)", None, "number of boxes should be 3, not 1"),
+        (BOXES, f"plt.boxplot({EACH}, tick_labels=list('cba'))", None, "should be named a"),
+        (BOXES, f"plt.boxplot({EACH})", None, "should be named a"),
+        (BOXES, BARS, Shows(also_as=["bars"]), "Expected a box plot, but the figure has bars"),
+        (LINE, BOXES, None, "Expected a line"),
     ],
 )
 def test_another_picture_is_told_how_it_differs(ours, theirs, shows, words):
     assert words in complaint(ours, theirs, shows)
 
 
+@pytest.mark.parametrize("seed", range(12))
+def test_the_boxes_that_are_read_hold_numpys_quartiles(seed):
+    rng = np.random.default_rng(seed)
+    # Few distinct values, so that quartiles meet one another and the whiskers' ends.
+    groups = [(rng.integers(0, 4, rng.integers(1, 9)) * 0.7).tolist() for _ in range(4)]
+    way = ["vertical", "horizontal"][seed % 2]
+    style = f"orientation={way!r}, notch={seed % 3 == 0}, patch_artist={seed % 4 > 1}"
+    layers = drawn(f"plt.boxplot({groups}, {style})")["layers"]
+    (boxes,) = (layer for layer in layers if layer["kind"] == "boxes")
+    assert boxes["turned"] == (way == "horizontal")
+    quartiles = [np.percentile(group, [25, 50, 75]) for group in groups]
+    np.testing.assert_allclose(boxes["marks"][:, 1:], quartiles)
+
+
 @pytest.mark.parametrize(
     ("theirs", "is_unread"),
     [
-        ("plt.boxplot(t.y, notch=True)", True),
-        ("t.plot.box()", True),
-        ("sns.boxplot(t, x='y', y='g')", True),
-        ("plt.plot([0, 1, 1, 0, 0], [0, 0, 1, 1, 0]); plt.errorbar(k, v, 1, capsize=2)", False),
+        ("sns.violinplot(t.y, inner=None)", True),
+        ("plt.boxplot(t.y)", False),
     ],
 )
-def test_a_box_plot_is_known_to_be_unread(theirs, is_unread):
-    assert Shows().may_be_unread(drawn(LINE), drawn(theirs)) == is_unread
+def test_a_figure_that_may_hold_the_answer_is_known_to_be_unread(theirs, is_unread):
+    assert Shows().may_be_unread(drawn(BOXES), drawn(theirs)) == is_unread
 
 
 def test_a_check_that_tells_only_the_form_refuses_an_empty_figure():

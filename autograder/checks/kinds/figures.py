@@ -1,8 +1,8 @@
 """Read what a matplotlib figure shows as plain data, whichever calls drew it.
 
-The result has `layers`, and the names of the artists that were `unread`. A layer is the points or
-the bars of one axes, or one line or image, together with what its axes say. Horizontal bars are
-read as upright ones, and marked `turned`.
+The result has `layers`, and the names of the artists that were `unread`. A layer is the points,
+bars or boxes of one axes, or one line or image, together with what its axes say. Horizontal bars
+and boxes are read as upright ones, and marked `turned`.
 """
 
 from collections.abc import Iterator
@@ -11,7 +11,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-BOX_PLOT = "box plot"
+from autograder.checks.kinds.boxes import Box, boxes_in
+
 Layer = dict[str, Any]
 _Piece = tuple[str, NDArray[Any], Any]
 """What one call drew: its kind, a row for each mark, and their colours."""
@@ -42,21 +43,20 @@ def read_figure(figure: Any) -> dict[str, Any]:
             continue
         if (place := axes.get_position().bounds) not in places:  # Twin axes share one.
             places.append(place)
-        pieces = [*_lines(axes), *_bars(axes), *_collections(axes, unread)]
-        if _has_boxes(axes):
-            unread.add(BOX_PLOT)
-            pieces = [piece for piece in pieces if piece[0] != "line"]
+        boxes = list(boxes_in(axes))
+        pieces = [*_lines(axes, boxes), *_bars(axes), *_boxes(boxes), *_collections(axes, unread)]
         layers += [layer | {"panel": places.index(place)} for layer in _layers(axes, pieces)]
     return {"layers": layers, "unread": sorted(unread)}
 
 
 def _layers(axes: Any, pieces: list[_Piece]) -> Iterator[Layer]:
-    for kind in ("image", "bars", "turned", "points", "line"):
+    for kind in ("image", "bars", "turned bars", "boxes", "turned boxes", "points", "line"):
         found = [(marks, colours) for k, marks, colours in pieces if k == kind and marks.size]
         if not found:
             continue
-        x, y = (_axis(axes, name) for name in ("yx" if kind == "turned" else "xy"))
-        frame = {"kind": kind.replace("turned", "bars"), "turned": kind == "turned", "x": x, "y": y}
+        turned, _, kind = kind.rpartition(" ")
+        x, y = (_axis(axes, name) for name in ("yx" if turned else "xy"))
+        frame = {"kind": kind, "turned": bool(turned), "x": x, "y": y}
         if kind == "image":
             yield from (frame | {"marks": marks} for marks, _ in found)
             continue
@@ -85,7 +85,7 @@ def _axis(axes: Any, name: str) -> dict[str, Any]:
     return {"label": label, "scale": axis.get_scale(), "names": names}
 
 
-def _lines(axes: Any) -> Iterator[_Piece]:
+def _lines(axes: Any, boxes: list[Box]) -> Iterator[_Piece]:
     from matplotlib.dates import date2num
     from matplotlib.lines import AxLine
 
@@ -96,6 +96,8 @@ def _lines(axes: Any) -> Iterator[_Piece]:
             yield "line", axes.transData.inverted().transform(ends), line.get_color()
         if not line.get_visible() or line.get_transform() is not axes.transData:
             continue  # Such as a guide across the whole axes.
+        if any(box.holds(line) for box in boxes):
+            continue
         marks, given = _floats(line.get_xydata()), np.asarray(line.get_xdata(), dtype=object)
         if given.size and hasattr(given.flat[0], "to_timestamp"):  # pandas counts in periods.
             marks[:, 0] = date2num([period.to_timestamp() for period in given])
@@ -105,19 +107,10 @@ def _lines(axes: Any) -> Iterator[_Piece]:
             yield "points", marks, line.get_color()
 
 
-def _has_boxes(axes: Any) -> bool:
-    """A box is a closed outline, with a whisker that starts in the middle of one of its sides."""
-    from matplotlib.patches import PathPatch
-
-    drawn = [*axes.lines, *(patch for patch in axes.patches if isinstance(patch, PathPatch))]
-    paths = [_floats(artist.get_path().vertices) for artist in drawn]
-    starts = np.array([path[0] for path in paths if len(path) == 2]).reshape(-1, 2)
-    for path in (p for p in paths if 5 <= len(p) <= 12 and (p[0] == p[-1]).all()):
-        low, high = path.min(axis=0), path.max(axis=0)
-        x, y = (low + high) / 2
-        if any(np.isclose(starts, at).all(axis=1).any() for at in ([x, low[1]], [low[0], y])):
-            return True
-    return False
+def _boxes(boxes: list[Box]) -> Iterator[_Piece]:
+    """A row holds a box's place and its three quartiles."""
+    for kind, along in (("boxes", 1), ("turned boxes", 0)):
+        yield kind, np.array([[b.place, *b.quartiles] for b in boxes if b.along == along]), "C0"
 
 
 def _bars(axes: Any) -> Iterator[_Piece]:
@@ -130,7 +123,7 @@ def _bars(axes: Any) -> Iterator[_Piece]:
             x, y, width, height = _floats([bar.get_bbox().bounds for bar in shown]).T
             colours = [bar.get_facecolor() for bar in shown]
             if bars.orientation == "horizontal":
-                yield "turned", np.c_[y + height / 2, width, height], colours
+                yield "turned bars", np.c_[y + height / 2, width, height], colours
             else:
                 yield "bars", np.c_[x + width / 2, height, width], colours
     for outline in axes.patches:

@@ -13,9 +13,10 @@ from autograder.checks.codec import Opaque
 from autograder.checks.compare import Mismatch
 from autograder.checks.describe import kind_of, show
 from autograder.checks.kinds import histograms
-from autograder.checks.kinds.figures import BOX_PLOT, Layer
+from autograder.checks.kinds.figures import Layer
 
-KINDS = {"points": "a scatter plot", "line": "a line", "bars": "bars", "image": "a heat map"}
+INTERCHANGEABLE = {"points": "a scatter plot", "line": "a line", "bars": "bars"}
+_KINDS = INTERCHANGEABLE | {"image": "a heat map", "boxes": "a box plot"}
 _FURTHER_POINTS = 10
 """So many may be added by calls of their own, to mark centres, say."""
 _COLOURS = "The points are right, but each group should have a colour of its own."
@@ -47,7 +48,7 @@ class Shows:
         One that `is_current`, from `plt.gcf()`, may be the empty one after that which was shown.
         """
         try:
-            if BOX_PLOT in got["unread"] or (is_current and not got["layers"]):
+            if is_current and not got["layers"]:
                 return True
             wanted = required_layers(expected)
             return bool(got["unread"]) and not all(self._like(w, got["layers"]) for w in wanted)
@@ -55,7 +56,7 @@ class Shows:
             return False
 
     def _like(self, wanted: Layer, layers: list[Layer]) -> list[Layer]:
-        is_exact = wanted["kind"] == "image" or histograms.is_histogram(wanted)
+        is_exact = wanted["kind"] not in INTERCHANGEABLE or histograms.is_histogram(wanted)
         kinds = {wanted["kind"], *(() if is_exact else self.also_as)}
         return [layer for layer in layers if layer["kind"] in kinds]
 
@@ -87,6 +88,8 @@ class Shows:
     def _data_fault(self, wanted: Layer, beside: list[Layer], found: Layer) -> str:
         if wanted["kind"] == "image":
             return self._image_fault(wanted["marks"], found["marks"])
+        if wanted["kind"] == "boxes":
+            return self._boxes_fault(wanted, found)
         if histograms.is_histogram(wanted):
             return histograms.fault(wanted, found)
         ours, theirs = _positions(wanted, wanted), _positions(found, wanted)
@@ -138,6 +141,26 @@ class Shows:
                     return _COLOURS
         return ""
 
+    def _boxes_fault(self, wanted: Layer, found: Layer) -> str:
+        """Whiskers follow one convention or another, so only the quartiles count."""
+        ours, theirs = wanted["marks"][:, 1:], found["marks"][:, 1:]
+        if len(ours) != len(theirs):
+            return f"The number of boxes should be {len(ours)}, not {len(theirs)}."
+        allowed = self.tolerance * (np.ptp(ours) or abs(ours[0, 0]))
+        names, their_names = _tick_names(wanted, "x"), _tick_names(found, "x")
+        # Boxes that nobody named are numbered by matplotlib.
+        is_named = len(set(names)) > 1 and not _numbers_in(names)
+        for row, box in enumerate(ours):
+            alike = np.flatnonzero(np.abs(theirs - box).max(axis=1) <= allowed)
+            if not len(alike):
+                which = f"The box of {names[row]}" if is_named else "One box"
+                low, median, high = (f"{value:.4g}" for value in box)
+                return f"{which} should run from {low} to {high}, with its median at {median}."
+            said = [their_names[i].casefold() for i in alike if their_names]
+            if is_named and not any(_has_word(text, names[row].casefold()) for text in said):
+                return f"The box with its median at {box[1]:.4g} should be named {names[row]}."
+        return ""
+
     def _image_fault(self, ours: _Marks, theirs: _Marks) -> str:
         if ours.shape != theirs.shape:
             return f"The heat map should have the shape {ours.shape}, not {theirs.shape}."
@@ -174,7 +197,7 @@ def layers_of(figure: Any) -> list[Layer]:
 
 
 def _name(layer: Layer) -> str:
-    return "a histogram" if histograms.is_histogram(layer) else KINDS[layer["kind"]]
+    return "a histogram" if histograms.is_histogram(layer) else _KINDS[layer["kind"]]
 
 
 def _tick_names(layer: Layer, key: str) -> list[str]:
@@ -183,9 +206,13 @@ def _tick_names(layer: Layer, key: str) -> list[str]:
         return []
     ticks = np.array(list(names))
     gaps = np.abs(layer["marks"][:, "xy".index(key), None] - ticks)
-    if gaps.min(axis=1).max() > (0.499 if layer["kind"] == "bars" else 1e-9):
+    if gaps.min(axis=1).max() > (0.499 if layer["kind"] in ("bars", "boxes") else 1e-9):
         return []
     return [names[tick] for tick in ticks[gaps.argmin(axis=1)]]
+
+
+def _has_word(text: str, word: str) -> bool:
+    return bool(re.search(rf"(?<!\w){re.escape(word)}(?!\w)", text))
 
 
 def _numbers_in(names: list[str]) -> list[float]:

@@ -56,6 +56,11 @@ def _draw_layer(axes: Any, layer: Layer) -> None:
         axes.figure.colorbar(axes.imshow(marks, aspect="auto"), ax=axes)
     elif kind == "bars":
         (axes.barh if layer["turned"] else axes.bar)(*marks[:500].T, color=colours, alpha=0.8)
+    elif kind == "boxes":
+        keys = ("whislo", "q1", "med", "q3", "whishi")
+        boxes = [dict(zip(keys, row[[1, 1, 2, 3, 3]], strict=True)) for row in marks]
+        way = "horizontal" if layer["turned"] else "vertical"
+        axes.bxp(boxes, marks[:, 0], orientation=way, showcaps=False, showfliers=False)
     elif kind == "line":
         axes.plot(*marks.T, color=colours[0], marker="." if len(marks) < 30 else "")
     else:

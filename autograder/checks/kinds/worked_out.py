@@ -26,11 +26,10 @@ from autograder.checks.compare_tables import Column, Lookup, Table, Values
 from autograder.checks.describe import kind_of
 from autograder.checks.exercise import Function
 from autograder.checks.kinds.data import Data, arguments_for, swap
-from autograder.checks.kinds.figures import BOX_PLOT
 from autograder.checks.kinds.marking import sealed
 from autograder.checks.kinds.question import AnswerCell, Question
 from autograder.checks.kinds.reading import read
-from autograder.checks.kinds.shows import KINDS, Shows, required_layers
+from autograder.checks.kinds.shows import INTERCHANGEABLE, Shows, required_layers
 
 _MOST_DRAWS = 20
 _MOST_GROUPS = 20
@@ -243,7 +242,7 @@ class Plot(WorkedOut):
         super().__init__(reference, data, points, hints, lesson)
         also_as = declaring.as_list(also_as)
         self.compare = Shows(tolerance, also_as, up_to_sign, coloured, x_label, y_label)
-        if not set(also_as) <= KINDS.keys() - {"image"}:
+        if not set(also_as) <= INTERCHANGEABLE.keys():
             raise self._slip('`also_as` takes some of "points", "line" and "bars"')
 
     @property
@@ -256,13 +255,10 @@ class Plot(WorkedOut):
     def _comparison(self, expected: Any) -> Comparison:
         if difference(self.compare, expected, expected):
             return self.compare  # The caller says how it fails.
-        is_box_plot = BOX_PLOT in expected["unread"]
-        if is_box_plot or not (layers := required_layers(expected)):
-            none = "no points, lines, bars, histogram or heat map"
-            has = "a box plot, which is not read" if is_box_plot else none
+        if not (layers := required_layers(expected)):
             raise self._slip(
-                f"the solution's figure has {has}. Ask for its numbers with a Value, or have a "
-                "person mark it"
+                "the solution's figure has no points, lines, bars, histogram, boxes or heat map. "
+                "Ask for its numbers with a Value, or have a person mark it"
             )
         counts = [len(np.unique(k["colour"])) for k in layers if k["kind"] == "points"]
         if self.compare.coloured and not 1 < max(counts, default=0) <= _MOST_GROUPS:

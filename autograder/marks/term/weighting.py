@@ -1,5 +1,6 @@
 """Apply course.toml's [term] to the course's homeworks: which count, and which may be dropped."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from math import comb, prod
@@ -56,6 +57,14 @@ def weighting_of(policy: TermPolicy, known: list[str], points: dict[str, float])
     ):
         raise _fault("drop_lowest", f"This allows over {_MOST_WAYS_TO_DROP:,} choices, the limit.")
     return Weighting(counting, groups, drops, policy.slip_days)
+
+
+def require_no_weight(policy: TermPolicy, make_ups: Collection[str]) -> None:
+    for table, keys in (("weights", policy.weights), ("drop_lowest", policy.drop_lowest)):
+        for key in keys:
+            if folded(key) in map(folded, make_ups):
+                what = "A make-up counts as the homework that it stands for. Remove this line."
+                raise _fault(f"{table}.{key}", what)
 
 
 def _keys_by_homework(
