@@ -98,6 +98,35 @@ def test_the_guilty_line_is_quoted(source, line, words):
     assert words in problem.findings[0].text
 
 
+@pytest.mark.parametrize(
+    ("lines", "line", "words"),
+    [
+        (["low = -np.max(-X)", "return np.max(X) - low"], 2, "where else it is used"),
+        (
+            ["gaps = X - X.min(axis=0)", "most = np.sqrt(gaps).max(axis=0)", "return most"],
+            3,
+            "sqrt",
+        ),
+        (
+            ["top = np.ones(2, bool)", "return np.ptp(X, axis=0) * (top @ top) / 2"],
+            3,
+            "never a count",
+        ),
+        (
+            ["if X[0].all() == X[1].all():", "    return X[0] * 0", "return np.ptp(X, axis=0)"],
+            2,
+            "a single True or False",
+        ),
+        (["name = 'ptp'", "return getattr(np, '{name}')(X, axis=0)"], 3, "no f-string"),
+    ],
+)
+def test_a_slip_with_arrays_is_found(lines, line, words):
+    finding = explain("spread", "\n    ".join(["def spread(X):", *lines])).problems[0].findings
+    (mend,) = (found for found in finding if "small change" in found.text)
+    assert {place.line for found in finding for place in found.places} == {line}
+    assert words in mend.text
+
+
 def traced(*lines):
     with patch.object(Search, "mends", return_value=[]):
         verdict = explain("spread", "\n    ".join(["def spread(X):", *lines]))

@@ -12,6 +12,7 @@ from autograder.checks.explain.edits import LIKELY, PLAUSIBLE, POSSIBLE, REMOTE,
 from autograder.checks.explain.site import (
     FIXED,
     GLOBAL,
+    NUMPY,
     POSITION,
     VALUE,
     VARIABLE,
@@ -54,6 +55,8 @@ class AtomEdits(Site):
             if isinstance(parent, ast.Call | ast.Assign) and isinstance(value, int):
                 yield PLAUSIBLE, "Look at whether `{}` should be a whole number.", f"{value}.0"
         elif isinstance(value, str):
+            if "{" in value:
+                yield TELLING, "`{}` is no f-string, so its braces stay as they are.", f"f{value!r}"
             texts = (
                 n.value for n in ast.walk(self._definition.tree) if isinstance(n, ast.Constant)
             )
@@ -170,6 +173,9 @@ class AtomEdits(Site):
                 (LIKELY, hint, f"({ast.unparse(node.value)}).{by}.{node.attr}")
                 for by in ("dt", "str")
             )
+        if node.attr == "codes":
+            hint = "In `{}`, a missing value has the code -1, which then counts as a number."
+            yield LIKELY, hint, f"({self._text} + {NUMPY}.where({self._text} < 0, float('nan'), 0))"
         if node.attr in ("days", "seconds"):
             hint = f"`.{node.attr}` is only one part of a duration."
             total = f"({ast.unparse(node.value)}).total_seconds()"

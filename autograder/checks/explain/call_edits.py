@@ -140,6 +140,9 @@ class CallEdits(Site):
         inside = ast.unparse(but(node, value=ast.Name("")))[1:-1]
         if held == "function":
             yield LIKELY, "Look at the kind of brackets in `{}`.", f"{whole}({inside})"
+        if isinstance(index, ast.Name) and called(self._behind(index)) == "argsort":
+            hint = f"`{index.id}` sorts the items. Look at whether `{{}}` is to undo that."
+            yield LIKELY, hint, f"({whole})[{NUMPY}.argsort({index.id})]"
         if held == "matrix":
             yield LIKELY, "Look at whether `{}` picks rows or columns.", f"({whole})[:, {inside}]"
         if held in ("series", "frame"):

@@ -1,8 +1,6 @@
 """Edits within a line. Those that suit any value, such as a step left out, are made here."""
 
 import ast
-import re
-from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
@@ -34,7 +32,8 @@ from autograder.checks.explain.site import (
 )
 
 _DATA = ("int", "float", "str", "list", "array", "matrix", "mask", "series", "frame")
-_PLACES = {"argmin", "argmax", "argsort", "nanargmin", "nanargmax", "argpartition"}
+PLACES = {"argmin", "argmax", "argsort", "nanargmin", "nanargmax", "argpartition"}
+AMONG_SOME = "`{}` gives positions in what it is given. Look at whether that holds all the items."
 
 
 class _Changes(OperatorEdits, CallEdits, AtomEdits):
@@ -84,7 +83,7 @@ class _Changes(OperatorEdits, CallEdits, AtomEdits):
                     yield (PLAUSIBLE if is_likely else rank), VALUE, name
         if kind in _DATA:
             yield from self._borrowed(node)
-        if kind in ("int", "array") and called(node) in _PLACES:
+        if kind in ("int", "array") and called(node) in PLACES:
             yield from self._among_all()
         if kind == "int" or (kind in ("array", "list") and is_whole):
             yield from self._looked_up()
@@ -115,7 +114,7 @@ class _Changes(OperatorEdits, CallEdits, AtomEdits):
 
     def _among_all(self) -> Iterator[Change]:
         """A position among some items is easily taken for a position among them all."""
-        hint = "`{}` gives positions in what it is given. Look at whether that holds all the items."
+        hint = AMONG_SOME
         nodes = ast.walk(function_of(self._definition, self._node) or self._node)
         picks = [n.slice for n in nodes if isinstance(n, ast.Subscript)]
         masks = [ast.unparse(n) for n in picks if self._definition.kind(n) == "mask"]
@@ -139,7 +138,7 @@ class _Changes(OperatorEdits, CallEdits, AtomEdits):
 
 
 def expression_edits(definition: Definition, context: Context) -> Iterator[Edit]:
-    for node in _expressions(definition):
+    for node in expressions(definition):
         changes = list(_Changes(definition, context, node).all())
         quote = quoted(definition, node) if changes else ""
         for rank, hint, new in changes:
@@ -150,25 +149,7 @@ def expression_edits(definition: Definition, context: Context) -> Iterator[Edit]
             yield Edit(definition, source, line, hint.replace("{}", quote), rank, cause)
 
 
-def repeated_edits(definition: Definition, _: Context) -> Iterator[Edit]:
-    """A wrong function or word that is used alike in several places."""
-    uses = defaultdict(list)
-    for node in _expressions(definition):
-        if isinstance(node, ast.Constant) and node.value in related_names.WORDS:
-            uses[node.value, False].append(node)
-        elif called(node) in related_names.FUNCTIONS:
-            uses[called(node), True].append(node)
-    for (word, is_call), nodes in (item for item in uses.items() if len(item[1]) > 1):
-        hint = f"Look at whether you need `{word}`, here and where else it is used."
-        use = rf"\b{word}(?=\()" if is_call else rf"(?<=['\"]){word}(?=['\"])"
-        for other in (related_names.FUNCTIONS if is_call else related_names.WORDS)[word]:
-            source = re.sub(use, other, definition.source)
-            yield Edit(
-                definition, source, nodes[0].lineno, hint, LIKELY if is_call else TELLING, ""
-            )
-
-
-def _expressions(definition: Definition) -> Iterator[Any]:
+def expressions(definition: Definition) -> Iterator[Any]:
     def within(node: ast.AST) -> Iterator[ast.AST]:
         match node:
             case ast.Expr(ast.Constant() | ast.Call(ast.Name("print" | "display"))):

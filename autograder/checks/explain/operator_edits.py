@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Iterator
+from typing import cast
 
 from autograder.checks.explain.definition import called
 from autograder.checks.explain.edits import LIKELY, PLAUSIBLE, POSSIBLE, TELLING
@@ -58,6 +59,12 @@ class OperatorEdits(Site):
         if re.search("[&|]", self._text):
             hint = "In `{}`, `&` and `|` are worked out before any comparison."
             yield TELLING, hint, "(" + re.sub("[&|]", r")\g<0>(", self._text) + ")"
+        sides = [node.left, *node.comparators]
+        if all(called(side) in ("all", "any") for side in sides):
+            hint = "In `{}`, each side becomes a single True or False before they are compared."
+            whole = (ast.unparse(self._subject(cast(ast.Call, side)) or side) for side in sides)
+            same = f"{NUMPY}.array_equal({', '.join(whole)})"
+            yield TELLING, hint, same if isinstance(node.ops[0], ast.Eq) else f"not {same}"
         if right.endswith(("nan", "nan')", "NA", "NaT", "None")):
             is_equal = isinstance(node.ops[0], ast.Eq | ast.Is)
             test = "isna" if is_equal else "notna"
@@ -104,6 +111,13 @@ class OperatorEdits(Site):
                 and (other_inner := self._subject(right))
             ):
                 yield LIKELY, BRACKETS, self._on(left, but(node, left=inner, right=other_inner))
+        elif isinstance(call := self._behind(left), ast.Call) and (inner := self._subject(call)):
+            hint = f"Look at whether `{{}}` should be worked out before `{called(call)}`, or after."
+            yield PLAUSIBLE, hint, self._on(call, but(node, left=inner))
+        if {self._definition.kind(left), self._definition.kind(right)} == {"mask"}:
+            hint = "`{}` works on True and False, and so gives True or False, and never a count."
+            if isinstance(node.op, ast.Add | ast.Sub | ast.MatMult):
+                yield TELLING, hint, but(node, left=ast.Name(f"(1 * ({ast.unparse(left)}))"))
         match node:
             case ast.BinOp(ast.List([row]), ast.Mult()) if self._definition.kind(row) == "list":
                 hint = "`{}` repeats one list: a change to one row shows in all of them."

@@ -119,11 +119,12 @@ _LABELS = "Look at the index of `{}`: its labels are not positions, and pandas g
 _TEXT = "Look at the letter case and the spaces in `{}`."
 _WHOLE = "Look at whether `{}` should hold whole numbers: an integer array drops fractions."
 _NEGATED = "Look at whether `{}` is the right way round."
+_ONCE = "`{}` is an iterator: it gives its items only once, and is no list."
 _REDUCED = "Look at whether `{}` should be several values or one."
 
 SIGNS = {_SHAPE: "shape", _REDUCED: "shape", _TYPE: "shape"}
 SIGNS |= {_GAPS: "gaps", _LABELS: "labels", _SHARED: "changed", _WHOLE: "integers"}
-SIGNS |= {_NEGATED: "always", _ORDER: "order"}
+SIGNS |= {_NEGATED: "always", _ONCE: "always", _ORDER: "order"}
 """A step is likelier where the failure shows its sign."""
 
 _NUMERIC = "int float array matrix series frame"
@@ -138,6 +139,7 @@ STEPS = [
     ("int float", _TYPE, "str(@) [@]"),
     ("bool", _NEGATED, "(not(@))"),
     ("mask", _NEGATED, "~@"),
+    ("mask", _TYPE, "@.astype(int)"),
     ("array matrix", _WHOLE, "@.astype(float)"),
     ("array matrix series frame list dict set", _SHARED, "@.copy()"),
     ("array matrix series frame", _TYPE, "@.astype(int)"),
@@ -158,11 +160,7 @@ STEPS = [
     ("series frame", _ORDER, "@.sort_index()"),
     ("series", _ORDER, "@.sort_values()"),
     ("list tuple array str", _WHICH, "@[1:] @[:-1]"),
-    (
-        "iterator",
-        "`{}` is an iterator: it gives its items only once, and is no list.",
-        "list(@) ''.join(@)",
-    ),
+    ("iterator", _ONCE, "list(@) ''.join(@)"),
     ("set dict tuple str array index other", _TYPE, "list(@)"),
     ("list", _TYPE, "NP.array(@) tuple(@) ''.join(@)"),
     ("list", "Look at whether the items of `{}` are keys, values or pairs.", "dict(@)"),

@@ -37,6 +37,7 @@ _LOSSY: dict[str, Callable[[Any], Any]] = {
     "is the sum of the expected values": np.sum,
     "is the mean of the expected values": np.mean,
 }
+_RESHAPED = "has the right numbers, in another shape"
 _OF_LISTS: dict[str, Callable[[Any, Any], bool]] = {
     "is the expected one in reverse": lambda e, g: g == e[::-1],
     "has the right items, in another order": lambda e, g: sorted(g) == sorted(e),
@@ -67,7 +68,7 @@ def is_reversible(check: Check, results: Sequence[tuple[Case, Any]]) -> bool:
     """Whether the results are off by a step, such as a factor, that a later line could undo."""
     unlike_numbers = suppress(TypeError, ValueError, LookupError, AttributeError, ArithmeticError)
     with np.errstate(all="ignore"), unlike_numbers:
-        return any(said not in _LOSSY for said in _as_numbers(_rows(check, results)))
+        return bool(set(_as_numbers(_rows(check, results))) - {*_LOSSY, _RESHAPED})
     return False
 
 
@@ -133,7 +134,7 @@ def _as_numbers(rows: list[Row]) -> Iterator[str]:
         return
     yield from (said for said, change in (_REVERSIBLE | _LOSSY).items() if holds(change))
     if all(_close(expected.ravel(), got.ravel()) for expected, got in pairs):
-        yield "has the right numbers, in another shape"
+        yield _RESHAPED
     expected, got = (np.concatenate([a.ravel() for a in side]) for side in zip(*pairs, strict=True))
     at = np.nanargmax(np.abs(expected))
     factor, offset = got[at] / expected[at], got[at] - expected[at]

@@ -15,7 +15,8 @@ from autograder.checks.describe import kind_of, show
 from autograder.checks.explain.bench import MOST_STEPS, Bench, Code, Run
 from autograder.checks.explain.definition import Definition
 from autograder.checks.explain.edits import LIKELY, PLAUSIBLE, Context, Edit
-from autograder.checks.explain.expression_edits import expression_edits, repeated_edits
+from autograder.checks.explain.expression_edits import expression_edits
+from autograder.checks.explain.joint_edits import joint_edits
 from autograder.checks.explain.statement_edits import CHANGED_INPUT, statement_edits
 from autograder.checks.transformers import shown_part
 
@@ -88,7 +89,7 @@ class Search:
             edit
             for name, definition in definitions.items()
             if name in self.editable and len(definition.source) <= _LONGEST
-            for make in (statement_edits, expression_edits, repeated_edits)
+            for make in (statement_edits, expression_edits, joint_edits)
             for edit in make(definition, context)
         )
         edits = list(islice(made, _MOST_EDITS))

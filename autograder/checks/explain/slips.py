@@ -79,6 +79,11 @@ def _in_a_function(run: Run, definition: Definition, function: ast.FunctionDef) 
                 break
         else:
             yield function, "An unused argument", f"The argument `{name}` is never used."
+    for node in ast.walk(function):
+        match node:
+            case ast.If(body=[*_, ast.Assign([ast.Name(name)]) as kept]) if name not in read:
+                if definition.ran(kept) and any(definition.around(node, ast.For, ast.While)):
+                    yield kept, "A result that is never used", f"`{name}` is set, but never used."
     returns = [n for n in ast.walk(function) if isinstance(n, ast.Return) and n.value]
     prints = [n for n in ast.walk(function) if called(n) == "print" and definition.ran(n)]
     if prints and not returns and run.outcome.value is None:

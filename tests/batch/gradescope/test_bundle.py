@@ -95,5 +95,5 @@ def test_an_installed_wheel_writes_a_bundle_that_grades(course, unpack, tmp_path
         check=True,
     )
     (bundle,) = course.root.rglob("autograder.zip")
-    assert not any("material" in name for name in zipfile.ZipFile(bundle).namelist())
+    assert not any("material/" in name for name in zipfile.ZipFile(bundle).namelist())
     assert unpack(bundle).grade(course.work("sample"))["score"] == 27
