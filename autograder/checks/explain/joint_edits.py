@@ -24,11 +24,11 @@ def joint_edits(definition: Definition, _: Context) -> Iterator[Edit]:
             calls[called(node)].append(node)
     for word, nodes in (item for item in words.items() if len(item[1]) > 1):
         yield from _renamed(definition, word, nodes[0], is_call=False)
-    for name, nodes in calls.items():
-        if len(nodes) > 1:
-            yield from _renamed(definition, name, nodes[0], is_call=True)
-            yield from _with_an_option(definition, name, nodes)
-        for call in nodes if name in PLACES else ():
+    for name, uses in calls.items():
+        if len(uses) > 1:
+            yield from _renamed(definition, name, uses[0], is_call=True)
+            yield from _with_an_option(definition, name, uses)
+        for call in uses if name in PLACES else ():
             yield from _before_the_filter(definition, call)
 
 
