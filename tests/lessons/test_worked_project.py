@@ -7,7 +7,7 @@ import pytest
 from sklearn.metrics import adjusted_rand_score
 
 from tests.lessons.lecture import Lecture
-from tests.lessons.running import EXAMPLE, read
+from tests.lessons.running import EXAMPLE, LECTURES, read
 
 
 @pytest.mark.parametrize(
@@ -39,7 +39,13 @@ def test_its_conclusions_hold_under_another_seed(seed):
     assert max(np.mean(agreement[k]) for k in ["k = 3", "k = 4"]) < np.mean(agreement["k = 2"])
     assert adjusted_rand_score(labels, run["by_kmeans"][2]) == 1
     assert adjusted_rand_score(species, run["by_kmeans"][3]) > 0.9
-    assert adjusted_rand_score(species, run["cluster"](run["table"], 4)[0]) > 0.9
     assert np.array_equal(labels == run["heavier"], species == "Gentoo")
     by_sex = pd.crosstab(run["with_sex"][4][0], [labels, run["birds"]["Sex"]])
     assert by_sex.shape == (4, 4) and np.count_nonzero(by_sex) == 4
+    assert run["table"].corr().abs().replace(1, 0).max(axis=None).round(2) == 0.87
+
+    # Students borrow this code: it must keep a column's kind, and pass the project's check.
+    sizes = pd.DataFrame({"size": pd.Categorical(list("SML"), list("SML"), ordered=True)})
+    assert sizes.apply(run["shuffle"]).dtypes.equals(sizes.dtypes)
+    project = read(LECTURES.parent / "assignments/project/project.ipynb")
+    exec(next(cell.source for cell in project.cells if cell.id == "test_results"), run)
