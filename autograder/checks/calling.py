@@ -58,6 +58,7 @@ class Call:
     max_lines: int = 0
     reads: str = ""
     """Set where the answer is a variable, which is read in this way and not called."""
+    watches_inputs: bool = True
 
 
 @dataclass(frozen=True)
@@ -137,7 +138,7 @@ def _call_once(namespace: dict[str, Any], call: Call, ask: AskReference) -> Outc
             work = partial(put_to_work, function) if call.of_a_class else function
             with watch:
                 result = work(*arguments)
-        changed = given.differs_from(arguments)
+        changed = call.watches_inputs and given.differs_from(arguments)
         outcome = Outcome("returned", codec.snapshot(result), changed_inputs=changed)
     except KeyboardInterrupt:
         raise

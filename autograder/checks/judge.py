@@ -106,8 +106,16 @@ def _stand_in_choices(
 
 
 def call_for(check: Check, case: Case, stand_ins: dict[str, bool]) -> Call:
-    call = Call(check.name, case.arguments, check.banned, stand_ins, check.asks_for_a_class)
-    return replace(call, max_lines=case.max_lines, reads=check.reads)
+    return Call(
+        check.name,
+        case.arguments,
+        check.banned,
+        stand_ins,
+        of_a_class=check.asks_for_a_class,
+        max_lines=case.max_lines,
+        reads=check.reads,
+        watches_inputs=not check.may_change_inputs,
+    )
 
 
 def _try(

@@ -8,6 +8,7 @@ class SkimmedCell(NamedTuple):
     kind: str
     source: str
     grade_id: str | None
+    is_answer: bool
 
 
 def skim_cells(content: bytes) -> list[SkimmedCell]:
@@ -16,10 +17,12 @@ def skim_cells(content: bytes) -> list[SkimmedCell]:
         return [
             SkimmedCell(
                 cell.get("cell_type", ""),
-                "".join(cell["source"]),
-                cell.get("metadata", {}).get("nbgrader", {}).get("grade_id"),
+                "".join(cell["source"]).replace("\r\n", "\n"),
+                role.get("grade_id"),
+                bool(role.get("solution")),
             )
             for cell in json.loads(content)["cells"]
+            for role in [cell.get("metadata", {}).get("nbgrader", {})]
         ]
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         return []

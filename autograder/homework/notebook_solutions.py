@@ -2,7 +2,6 @@
 
 import ast
 import io
-import json
 import os
 import shutil
 from collections.abc import Callable, Mapping
@@ -18,24 +17,19 @@ from autograder.checks.declaring import Cell
 from autograder.checks.exercise import Function
 from autograder.checks.running.source_code import Names, names_in, statements
 from autograder.files.layout import DECLARATIONS
+from autograder.files.notebooks import skim_cells
 
 _Statement = tuple[ast.stmt, Names]
 
 
 def code_cells(folder: Path) -> list[Cell]:
     """Of all the source notebooks in a folder. One that cannot be read is reported elsewhere."""
-    cells = []
-    for file in sorted(folder.glob("[!.]*.ipynb")):
-        try:
-            found = [c for c in json.loads(file.read_bytes())["cells"] if c["cell_type"] == "code"]
-            for cell in found:
-                role = cell.get("metadata", {}).get("nbgrader", {})
-                source = "".join(cell["source"]).replace("\r\n", "\n")
-                is_answer = bool(role.get("solution"))
-                cells.append(Cell(file.stem, role.get("grade_id", ""), source, is_answer))
-        except (OSError, ValueError, KeyError, TypeError):
-            continue
-    return cells
+    return [
+        Cell(file.stem, cell.grade_id or "", cell.source, cell.is_answer)
+        for file in filter(Path.is_file, sorted(folder.glob("[!.]*.ipynb")))
+        for cell in skim_cells(file.read_bytes())
+        if cell.kind == "code"
+    ]
 
 
 @dataclass

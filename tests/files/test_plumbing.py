@@ -38,7 +38,7 @@ def test_skimming_gives_each_cells_kind_text_and_grade_id():
         {"cell_type": "markdown", "source": "é"},
     ]
     content = json.dumps({"cells": cells}).encode("utf-8-sig")
-    assert skim_cells(content) == [("code", "a\nb", "q1"), ("markdown", "é", None)]
+    assert skim_cells(content) == [("code", "a\nb", "q1", False), ("markdown", "é", None, False)]
 
 
 @pytest.mark.parametrize("content", [b"", b"[]", b"{}", b'{"cells": [1]}', b"\xff\x00\xff"])

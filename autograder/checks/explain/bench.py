@@ -97,8 +97,8 @@ class Bench:
             yield name, Definition(name, source, self._first_lines[name], dict(kinds), dict(lines))
 
     def _ask(self, case: Case, trial: dict[str, Any]) -> Run:
-        call = replace(call_for(self.check, case, self._stand_ins), banned=(), trial=trial)
-        run = unpaired(self._caller(call))
+        call = call_for(self.check, case, self._stand_ins)
+        run = unpaired(self._caller(replace(call, banned=(), trial=trial, watches_inputs=True)))
         if run.outcome.kind == "stopped":
             raise Halted
         return run

@@ -72,5 +72,5 @@ def _left_unset(
         # A failed `cost = cost(X)` was a trial of the function, and no new version of it.
         names = {n for n in names if not callable(namespace.get(n)) or n in defined_functions(text)}
     else:  # Text that does not parse shows few of its names.
-        names = bound_names(text) | _set_by_cell.get(cell or "", set())
+        names = set(bound_names(text)) | _set_by_cell.get(cell or "", set())
     return names & namespace.keys()

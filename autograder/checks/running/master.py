@@ -62,17 +62,21 @@ class MasterCell:
         return _SOLUTION_MARKER.sub("", self.solution).strip()
 
     @cached_property
-    def functions(self) -> set[str]:
+    def functions(self) -> frozenset[str]:
         """The functions that an answer cell asks for."""
         if self.role != "answer" or self.kind != "code":
-            return set()
+            return frozenset()
         return defined_functions(self.released) or defined_functions(self.solution)
 
     @cached_property
-    def names(self) -> set[str]:
+    def names(self) -> frozenset[str]:
         """All that an answer cell is meant to define, variables too."""
         is_code_answer = self.role == "answer" and self.kind == "code"
-        return bound_names(self.released) | bound_names(self.solution) if is_code_answer else set()
+        return (
+            bound_names(self.released) | bound_names(self.solution)
+            if is_code_answer
+            else frozenset()
+        )
 
 
 @dataclass(frozen=True)
@@ -100,5 +104,5 @@ class Master:
         return {cell.released.strip() for cell in self.cells} | {""}
 
     @cached_property
-    def functions(self) -> set[str]:
-        return {name for cell in self.cells for name in cell.functions}
+    def functions(self) -> frozenset[str]:
+        return frozenset(name for cell in self.cells for name in cell.functions)

@@ -7,6 +7,7 @@ import threading
 import warnings
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 _FILENAME = "<student's cell>"
 _LONGEST = 500_000
@@ -33,15 +34,17 @@ def statements(source: str) -> list[ast.stmt]:
     return []
 
 
-def defined_functions(source: str) -> set[str]:
+@lru_cache(maxsize=256)
+def defined_functions(source: str) -> frozenset[str]:
     """The functions and classes that a cell defines, even if it has a syntax error."""
     lambdas = (s for s in statements(source) if isinstance(getattr(s, "value", None), ast.Lambda))
-    return set(_DEFINITION.findall(source)).union(*map(_names_bound_by, lambdas))
+    return frozenset(_DEFINITION.findall(source)).union(*map(_names_bound_by, lambdas))
 
 
-def bound_names(source: str) -> set[str]:
+@lru_cache(maxsize=256)
+def bound_names(source: str) -> frozenset[str]:
     """The names that a cell defines or assigns at its top level."""
-    return set(_DEFINITION.findall(source)).union(*map(_names_bound_by, statements(source)))
+    return frozenset(_DEFINITION.findall(source)).union(*map(_names_bound_by, statements(source)))
 
 
 def imported_modules(source: str) -> set[str]:

@@ -25,12 +25,12 @@ class StudentCell:
     """Whether it is as some release gave it, be that an earlier one than today's."""
 
     @cached_property
-    def functions(self) -> set[str]:
-        return defined_functions(self.source) if self.kind == "code" else set()
+    def functions(self) -> frozenset[str]:
+        return defined_functions(self.source) if self.kind == "code" else frozenset()
 
     @cached_property
-    def names(self) -> set[str]:
-        return bound_names(self.source) if self.kind == "code" else set()
+    def names(self) -> frozenset[str]:
+        return bound_names(self.source) if self.kind == "code" else frozenset()
 
 
 def student_cell(cell: Any) -> StudentCell:
