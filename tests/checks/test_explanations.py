@@ -312,6 +312,9 @@ def trial(source, **names):
         "return list(__import__('itertools').permutations(range(20)))",
         "return __import__('time').sleep(99)",
         "return input()",
+        "t = []; t.append(t); t.append(t); return np.array(t)",
+        "t = [0, 0]; t[0] = t; t[0 + 1] = t; return np.ones(2) + t",
+        "t = []; t += [t, t]; xs.append([1]); return np.array(t)",
     ],
 )
 def test_edited_code_is_stopped_by_a_count(line):

@@ -26,6 +26,7 @@ _OPERATORS = {
     ast.BitOr: "or_",
     ast.BitXor: "xor",
 }
+_ADDING = {"append", "extend", "insert"}
 _LEFT_AS_IT_IS = {"ctx", "op", "ops", "pattern", "annotation", "returns", "format_spec"}
 
 
@@ -58,6 +59,7 @@ class _Rewriter:
         is_read = type(getattr(node, "ctx", ast.Load())) is ast.Load and not kept
         reread = ast.parse(ast.unparse(node.target)) if kind is ast.AugAssign else None
         in_place = kind is ast.Call and any(k.arg == "inplace" for k in node.keywords)
+        adds = kind is ast.Call and node.args and getattr(node.func, "attr", "") in _ADDING
         for field in node._fields:
             if field in _LEFT_AS_IT_IS:
                 continue
@@ -70,6 +72,10 @@ class _Rewriter:
         if reread:
             target = _at(node, reread.body[0].value, deep=True)  # type: ignore[attr-defined]
             node.value = _hook("operand", node, _OPERATORS[type(node.op)], target, node.value)
+        if reread or (kind is ast.Assign and type(node.targets[0]) is not ast.Name):
+            node.value = _hook("stored", node, node.value)
+        elif adds and not isinstance(node.args[-1], ast.Starred):
+            node.args[-1] = _hook("stored", node, node.args[-1])
         return self._rewritten(node) if is_read else node
 
     def _visit_all(self, nodes: list[Any]) -> list[Any]:

@@ -33,6 +33,7 @@ _CONTAINERS = {list, tuple, str, dict, set, range, bytes}
 _LAZY = {itertools.count, itertools.cycle, itertools.repeat, itertools.product}
 _LAZY |= {itertools.permutations, itertools.combinations, itertools.combinations_with_replacement}
 _MOST_BITS = 20_000
+_NESTING, _DEEPEST = (list, tuple), 64
 
 _WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
 _OUTSIDE = ("os.", "shutil.", "subprocess.", "socket.", "sqlite3.", "_winapi.", "webbrowser.")
@@ -50,6 +51,7 @@ class Meter:
     def __init__(self, most_steps: int, most_items: int) -> None:
         self.steps = 0
         self._most_steps, self._most_items = most_steps, most_items
+        self._stored: Any = ()
 
     def tick(self, steps: int = 1) -> bool:
         self.steps += steps
@@ -73,6 +75,13 @@ class Meter:
             self.tick(_STEPS_OF_A_TABLE)
         return value
 
+    def stored(self, value: Any) -> Any:
+        """What is about to be put into a list, which may then hold itself."""
+        if type(value) in _NESTING:
+            self._require_an_end()
+            self._stored = value
+        return value
+
     def callee(self, function: Any) -> Any:
         owner = getattr(function, "__self__", None)
         module = getattr(function, "__module__", None) or type(owner).__module__
@@ -81,6 +90,8 @@ class Meter:
             raise Overrun("outside")
         if module.startswith("pandas.plotting"):
             raise Overrun("outside")
+        if library in _STEPS_OF_A_CALL:
+            self._require_an_end()
         is_heavy = library == "pandas" and name in _HEAVY
         self.tick(_STEPS_OF_A_HEAVY_CALL if is_heavy else _STEPS_OF_A_CALL.get(library, 2))
         if name not in _SIZED_BY_A_NUMBER or library == "__main__":
@@ -115,11 +126,22 @@ class Meter:
                 outer = left.shape[:-1] + right.shape[1:]
                 self._make_room(math.prod(outer if name == "matmul" else map(max, sides)))
         elif kinds[0] in _CONTAINERS or kinds[1] in _CONTAINERS:
+            self._require_an_end()
             if name == "mul":
                 self._make_room(_items(left) * _size_asked(right))
                 self._make_room(_items(right) * _size_asked(left))
             self._make_room(_items(left) + _items(right))
         return right
+
+    def _require_an_end(self) -> None:
+        """numpy follows a list that holds itself until memory is full, and cannot be stopped."""
+        level = [self._stored]
+        for _ in range(_DEEPEST):
+            self._make_room(items := sum(map(len, level)))
+            self.steps += items >> 4
+            if not (level := [item for held in level for item in held if type(item) in _NESTING]):
+                return
+        raise Overrun("size")
 
     def _make_room(self, items: int) -> None:
         if items > self._most_items:

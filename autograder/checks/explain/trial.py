@@ -61,9 +61,8 @@ def _run(trial: Trial, namespace: dict[str, Any], call: Call, ask: AskReference)
     held = sum(len(value) for value in private.values() if isinstance(value, list | dict | set))
     meter = Meter(trial.steps, trial.items + held)
     probe = Probe(call.name, trial.watches_inputs, trial.sought)
-    hooks = {
-        name: getattr(meter, name) for name in ("tick", "result", "callee", "apply", "operand")
-    }
+    counted = ("tick", "result", "stored", "callee", "apply", "operand")
+    hooks = {name: getattr(meter, name) for name in counted}
     hooks |= {"reach": probe.reach, "see": probe.see}
     private |= {PREFIX + name: hook for name, hook in hooks.items()}
     notes: dict[str, Any] = {}
