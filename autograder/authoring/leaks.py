@@ -149,11 +149,11 @@ def _files(staged: Staged) -> Iterator[_Place]:
             unpacker = Unpacker()
             for inner, content in unpacker.contents(name, file.read_bytes()):
                 yield _Place(inner, "file", content)
-            if unpacker.obstacle and not _is_named(file, staged):
+            if unpacker.obstacle and not is_named(file, staged):
                 yield _Place(name, "file", b"", unpacker.obstacle)
 
 
-def _is_named(file: Path, staged: Staged) -> bool:
+def is_named(file: Path, staged: Staged) -> bool:
     """By a cell, or by a module or lesson in the same folder."""
     texts = [cell.source + cell.solution for master in staged.masters for cell in master.cells]
     texts += texts_of(files := files_in(staged.folder))

@@ -8,7 +8,7 @@ from autograder.authoring.declared_solutions import faults_of, in_one_line
 from autograder.authoring.leaks import find_leaks
 from autograder.authoring.size_limits import size_faults
 from autograder.authoring.staging import Staged
-from autograder.checks.cases import Check, draw_check, draw_examples
+from autograder.checks.cases import Check, draw_check
 from autograder.checks.packing import unpack
 from autograder.files.errors import CannotRun
 from autograder.files.hashing import digest
@@ -144,13 +144,7 @@ def _faults_on_every_core(assignment: Assignment, launcher: Launcher) -> list[st
     def faults_in(name: str) -> list[str]:
         if name not in assignment.declared:
             return list(_grade_solution_and_blank(assignment, launcher))
-        declared = assignment.declared[name]
-        try:
-            if not declared.visible.reads:  # Grading shows a function's hidden failure by these.
-                draw_examples(declared.exercise, with_mistakes=False)
-        except Exception as error:
-            return [f"A hidden input of {name} fails: {error!r}"]
-        return list(faults_of(declared))
+        return list(faults_of(assignment.declared[name]))
 
     parts, faults = ["the notebook", *assignment.declared], []
     found = dict(spread(faults_in, parts, usable_cores()))

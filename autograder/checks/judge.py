@@ -223,6 +223,9 @@ def _matching_mistake(check: Check, group: CaseGroup, outcomes: list[Outcome]) -
         return ""
     # An answer that reached an edge case passed the ordinary inputs, so its mistake must too.
     passed = [case for g in check.groups if group.title and not g.title for case in g.cases]
+    results = list(zip(group.cases, outcomes, strict=True))
+    if not any(complaint(check, c, replace(o, changed_inputs=False)) for c, o in results):
+        passed = [case for g in check.groups for case in g.cases]  # Its one fault is the change.
     for name in check.advice:
         if any(difference(check.compare, c.expected, c.mistaken.get(name)) for c in passed):
             continue

@@ -18,6 +18,8 @@ def upgrade() -> None:
     say(f"Brought up to date: {some(done.changed)}." if done.changed else "Nothing was changed.")
     if done.released:
         say(f"Released, and so left alone until a new term: {', '.join(done.released)}.")
+    if done.absent:
+        say(f"Deleted or renamed here, and so not brought up to date: {some(done.absent)}.")
     for conflict in done.conflicts:
         say(f"Conflict: {conflict}")
     if done.backup:

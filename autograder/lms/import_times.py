@@ -11,6 +11,8 @@ from autograder.lms.platforms.interface import HandIn
 from autograder.lms.students.directory import Directory, series_of
 from autograder.store.homework import Homework
 
+_MOST_DAYS_FROM_DUE = 300
+
 
 def take_in_times(homework: Homework, listed: list[HandIn]) -> list[str]:
     """Returns sentences for the instructor. Times that were given before stay, unless replaced."""
@@ -18,6 +20,7 @@ def take_in_times(homework: Homework, listed: list[HandIn]) -> list[str]:
     new: dict[tuple[str, str], datetime] = {}
     unmatched = []
     for entry in listed:
+        _require_near(entry, homework.settings.due)
         student = _student(entry, known)
         if not (attempt := student and _attempt(homework, imported, student, entry.serial)):
             unmatched.append(student or entry.person.name or entry.person.aliases[0])
@@ -45,6 +48,14 @@ def given_times(homework: Homework, imported: Imported) -> dict[str, datetime]:
         for student, times in load(homework, Times).given.items()
         if (attempt := _attempt(homework, imported, student)) in times
     }
+
+
+def _require_near(entry: HandIn, due: datetime | None) -> None:
+    if due and abs((entry.time.date() - due.date()).days) > _MOST_DAYS_FROM_DUE:
+        raise CannotRun(
+            f"{entry.place}: {entry.time:%Y-%m-%d} is over {_MOST_DAYS_FROM_DUE} days from the due "
+            "date. Check the year. If it is right, give it under `handed_in` in course.toml."
+        )
 
 
 def _student(entry: HandIn, known: Directory) -> str:

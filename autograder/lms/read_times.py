@@ -18,6 +18,12 @@ _DATED = re.compile(r"\d[-/.]\d+[-/.]\d|\d:\d\d|\w \d{4}\b")
 _YEAR_LAST = re.compile(r"\A(\d\d?)[-/.](\d\d?)[-/.](\d{4})\b")
 _OTHER_TIME = re.compile(r"due|deadline|graded|posted|birth", re.IGNORECASE)
 _THIS_TIME = re.compile(r"submi|hand|turn", re.IGNORECASE)
+_ZONE_COLUMN = re.compile(r"zone|\btz\b", re.IGNORECASE)
+_ZONE_NAME = re.compile(
+    r"(?<![A-Za-z])((?i:utc|gmt)(?: ?[+-][\d:]+)?"
+    r"|(?!LAST|POST|LIST|TEST|BEST)[A-Z]{1,2}[SD]T|[CEW]ET|[CEMP]T"
+    r"|(?:Africa|America|Asia|Atlantic|Australia|Europe|Indian|Pacific)/[\w/]+)(?![A-Za-z])"
+)
 _NO_TIME = ("", "-", "n/a", "na", "none", "null", "missing", "not submitted")
 
 
@@ -34,7 +40,8 @@ def read_times(file: Path, zone: tzinfo | None) -> list[HandIn]:
     for (line, person), typed in zip(people.items(), times, strict=True):
         if typed.lower() not in _NO_TIME:
             try:
-                found.append(HandIn(person, _moment(typed, zone), f"{file.name}, line {line}"))
+                time = _moment(typed, _zone_stated(table, line, places), zone)
+                found.append(HandIn(person, time, f"{file.name}, line {line}"))
             except ValueError as fault:
                 raise table.fault(line, f"{fault}.") from None
     return found
@@ -68,9 +75,19 @@ def _year_first(times: list[str]) -> list[str]:
     return [_YEAR_LAST.sub(lambda d: f"{d[3]}-{d[month]:0>2}-{d[day]:0>2}", t) for t in times]
 
 
-def _moment(typed: str, zone: tzinfo | None) -> datetime:
+def _zone_stated(table: Table, line: int, places: list[int]) -> str:
+    """In a column of its own, or in the heading of the times."""
+    own = (p for p, text in enumerate(table.header) if _ZONE_COLUMN.search(text))
+    stated = [table.rows[line][place].strip() for place in own if place not in places]
+    stated += _ZONE_NAME.findall(" ".join(table.header[place] for place in places))
+    return next(filter(None, stated), "")
+
+
+def _moment(typed: str, stated: str, zone: tzinfo | None) -> datetime:
     if not isinstance(time := read_time(typed, places=[zone] if zone else []), datetime):
         raise ValueError(f"{typed!r} has no time of day")
+    if stated and not time.tzinfo:
+        return _moment(f"{typed} {stated}", "", zone)
     if not time.tzinfo and not zone:
         raise ValueError(
             f'{typed!r} has no zone. Put, say, time_zone = "Europe/London" at the top of '

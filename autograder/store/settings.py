@@ -22,6 +22,7 @@ from autograder.store.typed_values import (
     as_time,
     as_weight,
     as_zone,
+    in_one_unit,
     with_numbers,
 )
 
@@ -61,7 +62,7 @@ class LatePolicy(_Table):
 class TermPolicy(_Table):
     """How the homeworks add up. A homework is named, or matched by a pattern such as "hw*"."""
 
-    weights: Annotated[dict[str, _Weight], BeforeValidator(with_numbers)] = {}
+    weights: Annotated[dict[str, _Weight], BeforeValidator(in_one_unit)] = {}
     drop_lowest: Annotated[dict[str, _Count], BeforeValidator(_for_all)] = {}
     slip_days: _Count = 0
     missing: Annotated[float | None, BeforeValidator(as_share_or_ignore)] = 0

@@ -47,6 +47,19 @@ def as_weight(value: Any) -> float:
     return value
 
 
+def in_one_unit(weights: Any) -> Any:
+    """Beside "30%", 0.7 may mean 70% or 0.7%. Only numbers that add up to 100 show their unit."""
+    weights = with_numbers(weights)
+    try:
+        given = {key: number for key, value in weights.items() if (number := as_weight(value))}
+    except (ValueError, AttributeError):
+        return weights  # The fault of one weight is told with its key.
+    plain = [key for key in given if not isinstance(weights[key], str)]
+    if 0 < len(plain) < len(given) and abs(sum(given.values()) - 100) > 1e-6:
+        raise ValueError(f"{plain[0]} is a plain number, and others are percentages. Use one form")
+    return weights
+
+
 def as_share_or_ignore(value: Any) -> float | None:
     if str(value).strip().lower() == "ignore":
         return None

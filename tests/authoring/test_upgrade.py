@@ -141,3 +141,15 @@ def test_the_version(tmp_path):
         run_course(tmp_path, "--version").output
         == f"geometry-of-data {version('geometry-of-data')}\n"
     )
+
+
+def test_a_kernel_is_kept_and_a_renamed_lesson_is_named(package, root):
+    lesson = nbformat.read(root / LESSON, 4)
+    lesson.metadata.kernelspec = {"name": "mine", "display_name": "Mine"}
+    nbformat.write(lesson, root / LESSON)
+    (root / "lectures/02.ipynb").rename(root / "lectures/week2.ipynb")
+    write(package, LESSON, a="New A", b="B", c="C", d="D")
+    write(package, "lectures/02.ipynb", a="New A")
+    assert "not brought up to date: lectures/02.ipynb" in upgrade(root)
+    assert texts(root)[0] == "New A"
+    assert nbformat.read(root / LESSON, 4).metadata.kernelspec.name == "mine"

@@ -190,6 +190,7 @@ def test_work_that_may_still_come_is_not_missing(root):
         ("slip_days = 3", "slipdays = 3", "Did you mean slip_days"),
         ('hw8 = "30%"', 'hw8 = "much"', "term.weights.hw8"),
         ('= 70\nhw8 = "30%"', "= 0\nhw8 = 0", "term.weights: All are 0"),
+        ("= 70\n", "= 0.7\n", "plain number, and others are percentages"),
         ('hw8 = "30%"', "", "term.weights: hw8"),
         ('standing = "2 days"', "standing = 2", "term.extensions.standing"),
     ],

@@ -28,6 +28,9 @@ SHEETS = [
     "Name\tDate\tTime\nSample 02\t2031-02-04\t00:30\n03, Sample\t2031-02-05\t12:00 AM\n",
     "student,time\nsample-02,2/4/2031 0:30\nsample-03,2/5/2031 0:00\nsample-01,1/31/2031 9:00\n",
     "student;time\nsample-02;04.02.2031 0:30\nsample-03;05.02.2031 0:00\nsample-01;31.01.2031 9:00",
+    "student,Submitted (UTC)\nsample-02,2031-02-04 05:30\nsample-03,2031-02-05 00:00 -05:00\n",
+    "student,handed_in_utc\nsample-02,2031-02-04 05:30\nsample-03,2031-02-05 05:00\n",
+    "student,when,Time zone\nsample-02,2031-02-04 06:30,Europe/Paris\nsample-03,2031-02-05 0:00,\n",
     "user_id,submitted_at\n" + "".join(f"{user_id(s)},{time}\n" for s, time in IN_UTC.items()),
 ]
 
@@ -117,3 +120,7 @@ def test_what_is_unclear_is_refused(course, text, words):
     assert_refused(give(course, text), *words)
     course.run("grade")
     assert scores(course) == before
+
+
+def test_a_mistyped_year_is_refused(course):
+    assert_refused(give(course, "student,time\nsample-02,2013-02-04 00:30\n"), "Check the year")

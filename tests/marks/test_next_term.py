@@ -147,3 +147,16 @@ def test_work_from_long_before_its_due_date_waits(last):
     (last.root / "course.toml").write_text(SETTINGS.replace("2031-02", "2031-09"))
     last.run("grade")
     assert "over 90 days before it was due" in last.rows()["sample-03"]["notes"]
+
+
+def test_what_strayed_among_the_teaching_reaches_neither_the_kit_nor_the_next_term(last):
+    (lectures := last.root / "lectures").mkdir(exist_ok=True)
+    (lectures / "birds.csv").write_text("bird,mass\nsample-01,3\n")
+    shutil.copy(last.root / "roster.csv", lectures / "class.csv")
+    assert_refused(run_course(last.root, "kit", "../kit"), "class.csv names your students")
+    shutil.copy(last.root / "download.zip", last.root / "assignments" / NAME / "work.zip")
+    shutil.copy(last.root / ".grading-secret", lectures / "secret.txt")
+    new, said = start_next(last)
+    assert all(name in said for name in ("class.csv", "work.zip", "secret.txt"))
+    assert [file.name for file in (new.root / "lectures").iterdir()] == ["birds.csv"]
+    assert not list(new.root.rglob("*.zip"))

@@ -34,6 +34,8 @@ class Upgraded:
     """Each lesson's file, or homework, that was brought up to date."""
     released: list[str] = field(default_factory=list)
     """The homeworks that have a newer version, and were left alone."""
+    absent: list[str] = field(default_factory=list)
+    """The lessons that have a newer version, and that the instructor deleted or renamed."""
     conflicts: list[str] = field(default_factory=list)
     backup: Path | None = None
 
@@ -57,6 +59,8 @@ class Upgrade:
         for path in sorted(self._new.keys() | self._given.keys()):
             units[path.split("/")[1] if path.startswith("assignments/") else ""].append(path)
         for path in self._outdated(units.pop("", [])):
+            if path in self._given and path in self._new and not self._here(path):
+                self._done.absent.append(path)
             if self._bring_in(path):
                 self._done.changed.append(path)
         for name, paths in units.items():
@@ -102,7 +106,7 @@ class Upgrade:
         file, given, here = self._place(path), self._given.get(path), self._here(path)
         content = self._files[path].read_bytes() if path in self._files else None
         has_changed = not _same(here, self._new.get(path)) and not (given and not here)
-        if has_changed and self._is_edited(path):
+        if has_changed and (self._is_edited(path) or self._has_its_own_kernel(path)):
             conflict = ""
             if content and isinstance(given, dict) and self._can_merge(path):
                 content, conflict = self._merged(path, content, given)
@@ -146,6 +150,12 @@ class Upgrade:
 
     def _outdated(self, paths: list[str]) -> list[str]:
         return [path for path in paths if not _same(self._given.get(path), self._new.get(path))]
+
+    def _has_its_own_kernel(self, path: str) -> bool:
+        if not self._can_merge(path):
+            return False
+        documents = (read_document(f.read_bytes()) for f in (self._place(path), self._files[path]))
+        return len({d["metadata"].get("kernelspec", {}).get("name") for d in documents if d}) > 1
 
     def _is_edited(self, path: str) -> bool:
         here = self._here(path)

@@ -17,6 +17,8 @@ from autograder.files.layout import CONFIG_FILE, SETTINGS_FILE
 from autograder.files.litter import LEFT_BY_WORKING, files_in
 from autograder.homework.course_code import beside_notebooks, shared_code
 from autograder.homework.sources import header_and_footer
+from autograder.lms.models import Register, load
+from autograder.lms.students.mentions import Mentions
 from autograder.marks.rubrics import guide_of, rubric_in
 from autograder.store.configuration import EARLIER_SECTIONS
 from autograder.store.course import Course
@@ -25,6 +27,7 @@ from autograder.store.gradebook.tables import RUBRICS
 from autograder.store.homework import Homework
 from autograder.store.material import ORIGIN_FILE
 from autograder.store.new_course import require_new, start_afresh
+from autograder.store.secret import read_secret
 from autograder.store.settings import read_settings_file, settings_text
 from autograder.store.state import read_state
 
@@ -54,13 +57,16 @@ def make_next_term(course: Course, folder: Path) -> NextTerm:
             teaching = _teaching_files(reader)
     rubrics = [row for row in rubrics if _was_edited(course, row)]
 
-    for file in teaching:
+    sources = {name: course.path("source", name) for name in course.homework_names()}
+    private = _of_this_term(course, teaching.union(*map(files_in, sources.values())))
+
+    for file in teaching - private:
         _copy(file, folder / file.relative_to(course.root))
     (folder / SETTINGS_FILE).write_text(_lasting_settings(course), encoding="utf-8")
     _cut_ties(course, folder)
     new = Course.open(folder)
-    for name in course.homework_names():
-        for file in files_in(source := course.path("source", name)):
+    for name, source in sources.items():
+        for file in set(files_in(source)) - private:
             _copy(file, new.path("source", name) / file.relative_to(source))
     start_afresh(folder)
     if rubrics:
@@ -68,7 +74,8 @@ def make_next_term(course: Course, folder: Path) -> NextTerm:
             gradebook.db.execute(insert(RUBRICS), rubrics)
             gradebook.db.commit()
     named = [name for name, table in tables.items() if table.students or table.stands_for]
-    return NextTerm(_not_copied(course, folder), named, len(rubrics))
+    left = [*sorted(map(course.shown, private)), *_not_copied(course, folder)]
+    return NextTerm(left, named, len(rubrics))
 
 
 def _with_a_copy_of_the_gradebook(course: Course, scratch: Path) -> Course:
@@ -95,6 +102,17 @@ def _teaching_files(course: Course) -> set[Path]:
     code = [root / CONFIG_FILE, *(f for h in every for f in beside_notebooks(h.path("source")))]
     files |= shared_code(root, filter(Path.is_file, code)) | set(root.glob("*.py"))
     return {f for f in files if f.is_file() and f.is_relative_to(root) and ".." not in f.parts}
+
+
+def _of_this_term(course: Course, files: set[Path]) -> set[Path]:
+    """What has strayed among the teaching: a roster, a download, a copy of the secret."""
+    mentions = Mentions(load(Homework(course, LECTURES), Register))
+    secret = read_secret(course.root).encode()
+    return {
+        file
+        for file in files
+        if mentions.is_about_the_class(file) or (secret and secret in file.read_bytes())
+    }
 
 
 def _was_edited(course: Course, row: dict[str, Any]) -> bool:
