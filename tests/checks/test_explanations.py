@@ -117,6 +117,9 @@ def test_the_guilty_line_is_quoted(source, line, words):
             2,
             "a single True or False",
         ),
+        (["return np.ptp(X, axis=0) * ~np.zeros(2, int)"], 2, "flips the bits"),
+        (["return np.ptp(X, axis=0) @ np.diag([1.0, 1.0]) ** -1"], 2, "not the inverse"),
+        (["return np.ptp(X, axis=0) * np.arctan(1 / -1) / np.pi * 4 / 3"], 2, "its opposite"),
         (["name = 'ptp'", "return getattr(np, '{name}')(X, axis=0)"], 3, "no f-string"),
     ],
 )
@@ -331,3 +334,19 @@ def test_edited_code_leaves_files_variables_and_random_numbers_alone(tmp_path):
     assert trial(source, LOG=log, ARRAY=array).kind == "returned"
     assert (log, array.tolist()) == ([[1]], [0, 0, 0])
     np.testing.assert_equal(np.random.get_state(), state)  # noqa: NPY002
+
+
+def test_a_changed_input_gets_no_advice_on_another_mistake():
+    exercise = Exercise(total, numbers, Values(), points=2, may_change_inputs=False)
+    exercise.edge_case("nothing to add", points=1)(lambda rng, size: ([], size))
+
+    @exercise.mistake("An empty list adds up to 0.")
+    def none_if_empty(xs, scale):
+        return scale * sum(xs) if xs else None
+
+    namespace = run_cell(total_with("xs.append(0)", "return scale * sum(xs)"))
+    judged = judge(
+        draw_check(exercise), lambda call: notebook._call_with_patience(namespace, call), ()
+    )
+    assert "changed its input" in judged.problems[0].message
+    assert not judged.problems[0].advice

@@ -28,6 +28,9 @@ class AtomEdits(Site):
         is_sign = isinstance(node.op, ast.USub)
         hint = "Look at the sign of `{}`." if is_sign else "Look at the negation in `{}`."
         yield LIKELY, hint, node.operand
+        if isinstance(node.op, ast.Invert) and self._kind in ("int", "array", "series"):
+            hint = "`{}` flips the bits of whole numbers: 0 becomes -1, and 1 becomes -2."
+            yield TELLING, hint, f"({ast.unparse(node.operand)}) == 0"
         if is_sign and isinstance(node.operand, ast.Constant):
             yield from self._other_values()
 

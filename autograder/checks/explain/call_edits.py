@@ -44,6 +44,13 @@ class CallEdits(Site):
             else:
                 last = self._on(node, ast.Name(f"({text})[::-1]"))
                 yield PLAUSIBLE, hint, f"len({text}) - 1 - {ast.unparse(last)}"
+        if name == "argsort":
+            hint = "`{}` gives the order that sorts the items, which is not their ranks."
+            yield LIKELY, hint, f"{NUMPY}.argsort({self._text})"
+        match node:
+            case ast.Call(_, [ast.BinOp(y, ast.Div(), x)]) if name in ("arctan", "atan"):
+                hint = "`{}` cannot tell a direction from its opposite: the ratio loses the signs."
+                yield TELLING, hint, ast.Call(ast.Name(f"{NUMPY}.arctan2"), [y, x], [])
         if name == "set":
             hint = "A set does not keep the order of its items."
             yield LIKELY, hint, but(node, func=ast.Name("dict.fromkeys"))

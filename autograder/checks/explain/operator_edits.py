@@ -119,6 +119,14 @@ class OperatorEdits(Site):
             if isinstance(node.op, ast.Add | ast.Sub | ast.MatMult):
                 yield TELLING, hint, but(node, left=ast.Name(f"(1 * ({ast.unparse(left)}))"))
         match node:
+            case ast.BinOp(_, ast.Pow() | ast.Div()) if self._is_entrywise_inverse(node):
+                hint = "`{}` turns each entry upside down. That is not the inverse of the matrix."
+                matrix = left if isinstance(node.op, ast.Pow) else right
+                yield TELLING, hint, f"{NUMPY}.linalg.inv({ast.unparse(matrix)})"
+            case ast.BinOp(_, ast.BitAnd() | ast.BitOr()) if self._kind == "int":
+                hint = "`{}` combines the bits of two numbers, which is not `and` or `or`."
+                join = ast.And() if isinstance(node.op, ast.BitAnd) else ast.Or()
+                yield TELLING, hint, ast.BoolOp(join, [left, right])
             case ast.BinOp(ast.List([row]), ast.Mult()) if self._definition.kind(row) == "list":
                 hint = "`{}` repeats one list: a change to one row shows in all of them."
                 yield TELLING, hint, f"[{ast.unparse(row)} for _ in range({ast.unparse(right)})]"
@@ -134,6 +142,16 @@ class OperatorEdits(Site):
         if isinstance(node.op, ast.Add) and self._kind in ("array", "series", "matrix", ""):
             joined = f"{NUMPY}.concatenate([{ast.unparse(left)}, {ast.unparse(right)}])"
             yield POSSIBLE, "`{}` adds entry by entry. It does not join the two.", joined
+
+    def _is_entrywise_inverse(self, node: ast.BinOp) -> bool:
+        is_inverse = self._text.replace(" ", "").endswith(("**-1", "**(-1)"))
+        return self._kind in ("matrix", "frame") and (is_inverse or ast.unparse(node.left) == "1")
+
+    def _ifexp(self, node: ast.IfExp) -> Iterator[Change]:
+        if isinstance(body := node.body, ast.BinOp):
+            yield LIKELY, BRACKETS, but(body, right=but(node, body=body.right))
+        if isinstance(rest := node.orelse, ast.BinOp):
+            yield LIKELY, BRACKETS, but(rest, left=but(node, orelse=rest.left))
 
     def _boolop(self, node: ast.BoolOp) -> Iterator[Change]:
         is_and = isinstance(node.op, ast.And)

@@ -49,7 +49,7 @@ def remembered(definition: Definition) -> Iterator[Finding]:
         if isinstance(node, ast.FunctionDef):
             given = node.args
             for argument, default in zip(given.args[::-1], given.defaults[::-1], strict=False):
-                if isinstance(default, ast.List | ast.Dict) and changes(node, argument.arg):
+                if not isinstance(default, ast.Constant) and changes(node, argument.arg):
                     text = f"The default of `{argument.arg}` is made once, and shared by all calls."
                     yield Finding(kind, text, [definition.place(node.lineno)])
             own = {a.arg for a in ast.walk(definition.tree) if isinstance(a, ast.arg)}
@@ -81,9 +81,11 @@ def _in_a_function(run: Run, definition: Definition, function: ast.FunctionDef) 
             yield function, "An unused argument", f"The argument `{name}` is never used."
     for node in ast.walk(function):
         match node:
-            case ast.If(body=[*_, ast.Assign([ast.Name(name)]) as kept]) if name not in read:
-                if definition.ran(kept) and any(definition.around(node, ast.For, ast.While)):
-                    yield kept, "A result that is never used", f"`{name}` is set, but never used."
+            case ast.If(body=[*_, ast.Assign() as kept]) if definition.ran(kept):
+                unread = [n for n in names_in(kept, ast.Store) if n not in read and n[0] != "_"]
+                if unread and any(definition.around(node, ast.For, ast.While)):
+                    text = f"`{unread[0]}` is set, but never used."
+                    yield kept, "A result that is never used", text
     returns = [n for n in ast.walk(function) if isinstance(n, ast.Return) and n.value]
     prints = [n for n in ast.walk(function) if called(n) == "print" and definition.ran(n)]
     if prints and not returns and run.outcome.value is None:
@@ -109,6 +111,13 @@ def _in_a_line(run: Run, definition: Definition, node: Any) -> Iterator[Slip]:
             yield node, "A method that gives None", GIVES_NONE.format(quoted(definition, value))
         case ast.Compare(_, [ast.Eq() | ast.NotEq()], [ast.Attribute(attr="nan" | "NaT")]):
             yield node, "Comparing with NaN", EQUALS_NAN.format(quoted(definition, node))
+        case ast.Compare(_, [ast.Is() | ast.IsNot()], [ast.Attribute(attr="nan")]):
+            text = f"`{quoted(definition, node)}` asks for that very object, and misses other NaNs."
+            yield node, "Comparing with NaN", text
+        case ast.Subscript(ast.Subscript(_, pick) as part, ctx=ast.Store()):
+            if definition.kind(pick) in ("mask", "array", "list"):
+                text = f"`{quoted(definition, part)}` is a copy, so this changes nothing."
+                yield node, "Assigning to a copy", text
         case ast.BoolOp(ast.Or(), [ast.Compare(), *_, ast.Constant(value)]) if value:
             if isinstance(definition.parents[node], ast.If | ast.While):
                 text = f"`{quoted(definition, node)}` is always true: `{value!r}` counts by itself."
