@@ -54,6 +54,10 @@ BAG_OF_WORDS.feedback("""
         The counts are in alphabetical order. Keep the order of `terms`.
     deletes_punctuation: document.lower() => re.sub("[^a-z \\n]", "", document.lower())
         Deleting punctuation glues words together. Anything that is not a letter ends a token.
+    digits_join: "[a-z]{2,}" => "[a-z0-9]+"
+        You miss a word that touches a digit. A digit ends a token, though `\\w` and `\\b` say not.
+    apostrophes_join: "[a-z]{2,}" => "[a-z']+"
+        You miss a word that touches an apostrophe. Here an apostrophe ends a token.
 """)
 
 
@@ -155,6 +159,11 @@ RANK.feedback("""
         The worst match is first. `np.argsort` starts with the smallest.
     lists_every_speech: if row @ q > 0 =>
         Leave out the speeches that share no term with the query.
+    damps_last: 1 + np.log(count) => (1 + np.log(count * w)) / w
+    and: count in bag => count, w in zip(bag, weights)
+        This damps the weighted entries. It is the counts that are damped, before any weighting.
+    inner_product: cosine_similarity(q, weigh(row)) => q @ weigh(row)
+        This ranks by the inner product, which favours long speeches. A cosine ignores length.
 """)
 
 
@@ -195,6 +204,11 @@ PASSAGES.feedback("""
         Your last passages are too short. Each must have `width` tokens.
     only_the_speechs_terms: query + passage => tokens
         You drop the query's words that the speech lacks. Here they add to the query's length.
+    query_as_a_set: query.count(term) => term in query
+        A word that the query repeats counts only once here. The query is a bag of counts too.
+    overlap_of_sets: query.count(term) => term in query
+    and: passage.count(term) => term in passage
+        This asks only whether a word occurs. The vectors hold how often it does.
 """)
 
 
@@ -252,6 +266,9 @@ REFINE_QUERY.feedback("""
         Your result is shorter than 1. Scale it after replacing the negatives.
     averages_nothing: if rows: => if True:
         The mean of no rows is NaN. An empty list should add nothing.
+    scales_the_mean: np.mean([X[i] / norm(X[i]) for i in rows], axis=0)
+        => X[rows].sum(axis=0) / norm(X[rows].sum(axis=0))
+        You scale the rows' mean, in which a long speech outweighs the rest. Scale each row.
 """)
 
 

@@ -96,6 +96,8 @@ DISTANCE.feedback("""
     expands_the_square: norm(u - v) => np.sqrt(np.sum(u * u) - 2 * np.sum(u * v) + np.sum(v * v))
         Did you expand the square? Far from the origin its terms are so large that rounding swallows
         their difference. Subtract the vectors first.
+    manhattan: norm(u - v) => np.abs(u - v).sum()
+        This adds up the differences' sizes, as a walk along a grid does. We want the straight line.
 """)
 
 
@@ -167,6 +169,11 @@ TURNS.feedback("""
     skips_turns_at_pauses: if step.any() =>
     and: range(len(steps) - 1) => range(len(steps) - 1) if steps[i].any() and steps[i + 1].any()
         You lose the turn made during a pause. Compare the step before it with the step after it.
+    zero_at_pauses: if step.any() =>
+    and: steps[i + 1]) => steps[i + 1]) if steps[i].any() and steps[i + 1].any() else 0
+        You give turns of 0 at a pause. A zero step is left out, and makes no turn of its own.
+    drops_revisits: steps = => path = np.array([*dict.fromkeys(map(tuple, path))]); steps =
+        You drop every point that was seen before. Only a repeat straight away is a pause.
 """)
 
 
@@ -220,6 +227,8 @@ COSINE.feedback("""
     pads_the_divisor: norm(v) => norm(v) + 1e-11
         Did you add a small number to the divisor, or treat a short vector as zero? Neither vector
         is zero here, so divide by the lengths as they are.
+    never_negative: np.dot(u, v) => abs(u @ v)
+        Your cosine is never negative, but that of an obtuse angle is.
 """)
 
 
