@@ -39,6 +39,8 @@ REPRESENTATIVES.feedback("""
     nearest_of_all: np.flatnonzero(labels == j) => np.arange(len(X))
         This takes the nearest of all points, which may belong to another cluster. Look only among
         the centre's own.
+    nearest_the_centroid: X[rows] - center => X[rows] - X[rows].mean(axis=0)
+        These are nearest to their clusters' centroids. Measure from the centres as they are given.
 """)
 
 
@@ -84,6 +86,10 @@ OUTLIERS.feedback("""
         This takes the mean distance for the radius. Square, average, take the root.
     not_strict: distances > limits => distances >= limits
         A point on its centre is no outlier, even at radius 0. Is there a `>=`?
+    radius_about_centroid: np.mean(distances[labels == j] ** 2) => variance(X[labels == j])
+        This radius is measured from the cluster's centroid. The given centre need not be there.
+    spread_of_distances: np.mean(distances[labels == j] ** 2) => distances[labels == j].var()
+        This takes the distances' standard deviation. A radius is their size, not how they vary.
 """)
 
 
@@ -127,6 +133,17 @@ FARTHEST_FIRST.feedback("""
         Only the distance to the nearest counts.
     points_not_rows: return rows => return X[rows]
         These are the points themselves. Return their row numbers.
+    latest_with_no_repeats: np.minimum(gaps, => np.minimum(np.inf,
+    and: rows.append => gaps[rows] = -1; rows.append
+        This takes the unused point farthest from the latest choice. The earlier choices count too.
+    far_from_their_mean: np.minimum(gaps, => np.minimum(np.inf,
+    and: X[rows[-1]] => X[rows].mean(axis=0)
+    and: rows.append => gaps[rows] = -1; rows.append
+        This measures from the mean of the chosen points. Only the nearest of them counts.
+    far_from_any: np.full(len(X), np.inf) => np.zeros(len(X))
+    and: np.minimum => np.maximum
+    and: rows.append => gaps[rows] = -1; rows.append
+        This judges a point by the farthest of those chosen, so it may lie right beside another.
 """)
 
 
@@ -176,6 +193,9 @@ MERGE.feedback("""
         This picks the merged cluster that costs least. Subtract what its two parts cost already.
     variance_not_cost: members.sum() * variance => variance
         This compares variances. A cluster's part of the cost is its variance times its size.
+    nearest_points: part(first | second) - part(first) - part(second)
+        => ((X[first][:, None] - X[second]) ** 2).sum(axis=2).min()
+        This merges the clusters with the nearest two points. Ward's method asks how the cost rises.
 """)
 
 

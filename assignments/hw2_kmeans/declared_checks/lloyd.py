@@ -80,6 +80,10 @@ VARIANCE.feedback("""
     and: len(X) => len(X) - np.sum(np.square(centroid(X)))
         The mean square minus the squared mean is right on paper, but here both are about 10¹⁸ and
         rounding swallows their difference. Subtract the centroid first.
+    one_for_each_column: np.sum((X - centroid(X)) ** 2) / len(X) => np.var(X, axis=0)
+        These are the columns' variances. We want one number, from whole squared distances.
+    sum_not_mean: / len(X) =>
+        This is the sum of the squared distances, which grows with n. The variance is their mean.
 """)
 
 
@@ -170,6 +174,8 @@ UPDATE.feedback("""
     divided_by_n: centroid(X[np.asarray(labels) == j]) => X[labels == j].sum(axis=0) / len(X)
     and: np.unique(labels) => range(len(centers))
         Each sum is divided by the number of all points, not of the cluster's own.
+    assigns_again: moved = => labels = assign(X, centers); moved =
+        This gives each point to its nearest centre first. Use the labels as they are given.
 """)
 
 
@@ -206,6 +212,8 @@ COST.feedback("""
         This is the mean of the squared distances. The cost is their sum.
     every_center: [assign(X, centers)] => [:, None]
         This charges each point for every centre. Only the nearest counts.
+    about_the_centroids: np.asarray(centers) => update(X, assign(X, centers), centers)
+        This measures each cluster from its own centroid. The given centres need not be there.
 """)
 
 
