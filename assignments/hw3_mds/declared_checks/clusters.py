@@ -67,6 +67,10 @@ DISSOLVE.feedback("""
     merges_it_whole: weakest, neighbours => weakest, min({*clusters} - {weakest}, key=gap)
     and: return => gap = lambda j: D[labels == weakest][:, labels == j].mean(); return
         This merges the whole cluster into one other. Each point picks its own.
+    b_from_all_outsiders: a = D[ => b = D[i, labels != own].mean(); a = D[
+        Your b averages over all the other clusters. It is about the neighbour alone.
+    b_from_centroids: D[i, labels == j].mean() => np.linalg.norm(X[i] - X[labels == j].mean(0))
+        You measure to the other clusters' centroids. That is not the mean distance to their points.
 """)
 
 
@@ -120,6 +124,11 @@ CONSENSUS.feedback("""
         This links a pair only if every run agrees. More than half is enough.
     half_is_enough: > len(runs) => >= len(runs)
         Exactly half of the runs is not more than half. Is there a `>=`?
+    relabels_one_point: labels[labels == labels[i]] => labels[i]
+        A link moves one point here, which breaks its earlier links. It joins two whole clusters.
+    no_chains: labels[labels == labels[i]] = labels[j]
+        => labels[i] = j if (labels[i], labels[j]) == (i, j) else labels[i]
+        Each cluster here is one point and its direct links. Their links belong to it as well.
 """)
 
 
@@ -237,6 +246,8 @@ SPLINTER.feedback("""
         This works out the gains once. They change with every move, so repeat.
     all_keen_at_once: rest[(a - b).argmax()] => rest[a > b]
         This moves everyone with a positive gain at once. Move only the one with most.
+    b_from_the_founder: D[rest][:, labels == 1].mean(axis=1) => D[rest, D.sum(axis=1).argmax()]
+        Your b is the distance to the founder alone. Those who have followed count too.
 """)
 
 

@@ -51,6 +51,8 @@ STRESS.feedback("""
         This is the square root of the stress. Return the sum of squares itself.
     relative: / 2 => ** 0.5 / np.linalg.norm(D)
         This is the relative stress. Return the plain sum of the squared errors.
+    errors_of_squares: (pairwise_distances(X) - D) ** 2 => (pairwise_distances(X) ** 2 - D**2) ** 2
+        These are the errors of the squared distances. Compare the distances themselves.
 """)
 
 
@@ -78,6 +80,8 @@ SMACOF_STEP.feedback("""
     guards_only_the_diagonal: lengths > 0 => np.arange(len(X)) != i
         Two different points on one spot give 0 / 0. Skip a pair when its length is 0, and not only
         when i equals j.
+    twins_shrink_n: X[apart]) => X[apart]) * len(X) / (apart.sum() + 1)
+        A point on the same spot is left out of your n. Its term is 0, but it still counts.
 """)
 
 
@@ -177,6 +181,7 @@ def network(rng: Generator, size: int, winding: bool = False) -> Arguments:
     on one ring road, which makes the routes long. Otherwise each has roads to its two nearest."""
     n = 3 + size + size // 2
     lengths = np.ceil(draw.distances_between(draw.distinct_points(rng, size, n, 2)))
+    lengths += 0.5 * (size > 2)  # An array of integers would lose these halves.
     ends = [(i, int(j)) for i in range(n) for j in np.argsort(lengths[i], kind="stable")[1:3]]
     if size % 4 == 0 and not winding:  # A ring with one road out of use has no 2-D map.
         ends = list(pairwise(np.resize(rng.permutation(n), n + 1).tolist()))
@@ -211,6 +216,8 @@ ROAD_MAP.feedback("""
     trusts_direct_roads: np.fill_diagonal(D, 0) => np.fill_diagonal(direct := D, 0)
     and: classical_mds(D, 2) => classical_mds(np.where(direct < np.inf, direct, D), 2)
         This always takes the direct road when there is one. A detour can be shorter.
+    whole_lengths: = length => = int(length)
+        The lengths lost their decimals. Did you store them in an array of integers?
 """)
 
 
@@ -255,6 +262,10 @@ ORIENT.feedback("""
         opposite directions apart; `np.arctan2(y, x)` can.
     not_unit_vectors: / np.linalg.norm(shifted[east]) =>
         The map has grown. Divide the vector from `origin` to `east` by its length.
+    half_turn: up = -up => across, up = -across, -up
+        Changing both signs is a half turn, which takes `east` along. A mirror leaves it in place.
+    mirrors_by_old_north: shifted[north] @ up => shifted[north, 1]
+        You decide whether to mirror from `north`'s y before the turn, which can change its side.
 """)
 
 
