@@ -50,6 +50,9 @@ DURATIONS.feedback("""
         A number may have a decimal point, as in 1.5h. Yours gives NaN for it.
     unreadable_is_zero: min_count=1 => min_count=0
         What cannot be read became 0 minutes, which is a real duration. Use NaN.
+    seeks_each_part: texts.str.extract(words)
+        => pd.DataFrame([texts.str.extract(rf"([0-9]+[.]?[0-9]*) *{u}")[0] for u in "hm"], [0, 1]).T
+        You accept a part anywhere in the text, so 3 miles is 3 minutes. The whole text must fit.
 """)
 
 

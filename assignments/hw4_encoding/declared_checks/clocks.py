@@ -103,6 +103,10 @@ HOURS_FROM_USUAL.feedback("""
     stays_in_utc: .dt.tz_convert(zone) =>
         You read the clock in UTC, where a daily flight moves by an hour in summer. Convert to
         `zone`.
+    one_usual_time: new["flight"].map(np.arctan2(sine, cosine)) => np.angle(np.exp(1j * old).sum())
+        This takes one usual time for all the flights. Each flight has its own.
+    plain_arctan: np.arctan2(sine, cosine) => np.arctan(sine / cosine)
+        Some usual times are 12 hours out. A ratio cannot tell opposite directions apart.
 """)
 
 
@@ -160,6 +164,10 @@ RECENT.feedback("""
         A flight that leaves at the very moment when this one is due does not count.
     excludes_the_start: inclusive="left" => inclusive="neither"
         A flight that left exactly `hours` before this one is due does count.
+    every_airport: & (flights["origin"] == origin) =>
+        This counts the flights from every airport. Only those from the same origin count.
+    drops_the_days: .dt.total_seconds() => .dt.seconds
+        Your delays wrap round at 24 hours, as `.dt.seconds` does, so an early flight is very late.
 """)
 
 
