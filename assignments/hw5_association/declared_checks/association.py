@@ -84,6 +84,8 @@ V.feedback("""
         The corrected φ² went below 0, and has no square root. Stop it at 0.
     counts_gaps_in_n: expected).sum() / n => expected).sum() / (n := len(x))
         Your n counts the rows with gaps. Take it from the table of counts.
+    counts_lost_categories: np.array(observed.shape) => np.array([x.nunique(), y.nunique()])
+        Your r or c counts a category that is seen only beside a gap. Count in the rows that remain.
 """)
 
 
@@ -118,6 +120,12 @@ THEILS_U.feedback("""
     drops_gaps_separately: counts.sum(axis=1) => x.value_counts()
     and: counts.sum(axis=0) => y.value_counts()
         Each entropy used different rows. Drop the rows with any gap before counting.
+    groups_count_alike: of_y - stats.entropy(counts.ravel()) => -stats.entropy(counts).mean()
+        Your H(x given y) is a plain mean over y's categories. A common category counts for more.
+    bits_not_a_share: / of_x => / np.log(2)
+        This is the mutual information, in bits. U is a share of the doubt about x.
+    gaps_are_a_category: crosstab(x, y) => crosstab(x.fillna("gap"), y.fillna("gap"))
+        You count a gap as a category. Rows with a gap are left out.
 """)
 
 
@@ -159,6 +167,11 @@ NCC.feedback("""
     ranks_too_early: .dropna() =>
     and: len(both) => both.count(); binned = binned.dropna()
         You ranked before dropping the incomplete rows. Drop them first.
+    share_of_entropy: np.log(bins) => of_x
+        This is Theil's U of the bins. Their entropy is log₂ b only when they come out even.
+    by_quantiles: (both.rank() - 1) * bins // len(both)
+        => both.apply(pd.qcut, q=bins, labels=False, duplicates="drop")
+        These bins are cut at quantiles, as by `pd.qcut`. The formula in step 3 cuts elsewhere.
 """)
 
 
@@ -240,6 +253,10 @@ PRUNE.feedback("""
         You dropped every row with a gap. A pair loses only its own gaps.
     trips_on_nan: .abs() => .abs().fillna(1)
         A constant column's ρ is NaN, and `NaN <= threshold` is False.
+    in_visiting_order: in table.columns => in table.isna().sum().sort_values(kind="stable").index
+        The right columns are kept, but listed as they were visited. Keep the table's order.
+    loses_text: in table.columns => in R.columns
+        A text column has vanished. It has no ρ, so nothing can drop it.
 """)
 
 

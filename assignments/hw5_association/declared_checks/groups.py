@@ -47,6 +47,10 @@ HOTELLING_T2.feedback("""
         The p-value is the area to the right of F. Use `sf`, and not `cdf`.
     matches_by_position: B[A.columns] => B.set_axis(A.columns, axis=1)
         You matched the columns by position. Put B's in the order of A's first.
+    ignores_correlation: np.linalg.inv(S) => np.diag(1 / np.diag(S))
+        This adds up each column's own t². T² also allows for how the columns vary together.
+    keeps_gappy_rows: A.dropna(), B[A.columns].dropna() => A, B[A.columns]
+        Rows with a gap still count here. pandas skips only the gap, but the whole row must go.
 """)
 
 
@@ -95,6 +99,8 @@ EXACT_P_VALUE.feedback("""
     and: np.mean(extreme) => min(1, 2 - 2 * max(map(extreme.count, [1, -1])) / len(extreme))
         This doubles the smaller tail, as SciPy's `permutation_test` does. Count the deals whose
         difference is at least as large in size.
+    rest_by_value: np.delete(values, first) => values[~np.isin(values, values[first])]
+        Your second group loses every value that equals one in the first. Split by position.
 """)
 
 
@@ -155,6 +161,10 @@ FOLLOW_UP.feedback("""
         A larger raw p-value ended up below a smaller one. Carry the maximum along.
     has_no_cap: min(1, => min(np.inf,
         A p-value cannot be above 1. Cap the results.
+    unsorted: sorted(raw, key=raw.get) => raw
+        Your multipliers follow the pairs' names. They go by the rank of each p-value.
+    rising_multipliers: (len(raw) - place) => (place + 1)
+        Your multipliers rise from 1. In Holm's method the smallest p-value gets the largest.
 """)
 
 
@@ -211,6 +221,8 @@ PEEL_OUTLIERS.feedback("""
     measures_once: worst = max(far, key=far.get) => far = pd.Series(far).nlargest(most)
     and: if far[worst] <= limit: break => return list(far.index[far > limit])
         You measured only once. One outlier can mask another, so measure again.
+    euclidean: np.linalg.inv(np.cov(others.T)) @ =>
+        This is the Euclidean distance. Mahalanobis's allows for the spread in each direction.
 """)
 
 
