@@ -50,6 +50,10 @@ GAP_DISTANCES.feedback("""
         The factor d / s belongs inside the square root.
     strangers_are_twins: .to_numpy() => .fillna(0).to_numpy()
         With no shared column the distance is unknown: NaN, and not 0.
+    mean_square: X.shape[1] * =>
+        This averages over the s shared columns. It should stand for a sum over all d.
+    complete_columns_only: squares.mean => squares.dropna(axis=1).mean
+        You drop a column for every pair once any row has a gap in it. Each pair has its own.
 """)
 
 
@@ -112,6 +116,11 @@ KNN_IMPUTE.feedback("""
         A row at distance NaN is no donor. `np.argsort` only puts it last.
     has_no_fallback: np.nanmean(X[:, j]) => np.nan
         A gap with no donor is still NaN. It gets the mean of its column.
+    picks_then_falls_back: ~np.isnan(X[:, j]) & ~np.isnan(D[i]) => np.arange(len(X)) != i
+    and: values.mean() if len(values) => np.nanmean(values) if np.isfinite(values).any()
+        You look only at the k nearest rows, though some are no donors. Take the k nearest donors.
+    complete_donors_only: ~np.isnan(X[:, j]) => ~np.isnan(X).any(axis=1)
+        Your donors have no gap at all. A donor needs a value only in the column being filled.
 """)
 
 
@@ -196,6 +205,10 @@ FILL_BY_GROUP.feedback("""
         When a group is too small, give up the last key, and not the first.
     matches_gaps: group[key] == new.loc[label, key] => group[key].isin([new.loc[label, key]])
         Two gaps in a key were taken as a match. A gap matches nothing.
+    gives_up_every_key: break => group = train; break
+        A small group falls straight back on all of `train` here. Give up one key at a time.
+    counts_rows: train.dropna(subset=column) => train
+        Rows with a gap in `column` count towards your `least`. Only known values do.
 """)
 
 
@@ -238,6 +251,10 @@ BRIDGE_GAPS.feedback("""
     runs_off_the_end: return filled => filled[filled.index > last] = known.get(last); return filled
     and: known, filled = => last = readings.dropna().index.max(); known, filled =
         A gap at the end has no reading after it, so it stays a gap.
+    halfway: (time - start) / (end - start) => 0.5
+        Each gap gets the mean of its two readings. On a line, the nearer in time counts for more.
+    reach_from_the_gap: end - start <= => pd.Series([end - time, time - start]).max(skipna=False) <=
+        You measure from the gap to each reading. `longest` limits the span between the readings.
 """)
 
 

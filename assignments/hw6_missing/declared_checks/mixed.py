@@ -64,6 +64,14 @@ GOWER.feedback("""
         A gap counted as a perfect match. Divide by the number of columns that the pair shares.
     loses_a_constant_column: np.inf), 0) => np.inf), 0); apart += 0 if np.nanmax(apart) else np.nan
         A constant column dropped out, perhaps as 0 / 0. It adds 0, and still counts as a column.
+    no_range_in_one_table: np.nanmax(x) - np.nanmin(x) => np.ptp(x[: len(table)])
+        Your ranges ignore `other`, so a difference can exceed 1. They cover both tables.
+    alphabetical_levels: pd.Categorical(column) => pd.Categorical(column.astype(object))
+        You number an ordered column's levels by the alphabet. They have an order of their own.
+    gap_is_a_level: column.isna() => column.isna() & (not getattr(column.dtype, "ordered", False))
+        A gap in an ordered column counts as a level here: `cat.codes` gives it −1.
+    gap_is_a_label: column.isna() => column.isna() & is_number
+        Outside the columns of numbers, you compare a gap as if it were a value. Leave it out.
 """)
 
 
@@ -134,6 +142,12 @@ HOT_DECK.feedback("""
         Rows take their turns from the top of the table, and not in order of label.
     takes_the_farthest: D[i] => -D[i]
         You chose the farthest donor. Gower's distance is 0 for rows that are alike.
+    nearest_or_nothing: np.where(turns > 0, D[i], np.inf) => np.where(gaps.any(1), np.inf, D[i])
+    and: np.flatnonzero(gaps[i]) => np.flatnonzero(gaps[i] & (turns[donor] >= 0))
+        A row keeps its gaps once its nearest donor is used up. Another donor may still be free.
+    takers_give: -= 1 => -= 1; turns[i] = limit
+    and: table.iloc[donor, j] => filled.iloc[donor, j]
+        A row that you filled became a donor. Donors have no gap in the original table.
 """)
 
 
@@ -185,6 +199,8 @@ BEST_SWAP.feedback("""
     always_swaps: range(len(D)) => sorted(set(range(len(D))) - set(medoids))
     and: if D[:, chosen] => if best is medoids or D[:, chosen]
         You swapped although the cost did not fall. Then the medoids stay as they are.
+    stays_in_its_cluster: range(len(D)) => np.flatnonzero(D[old] == D[medoids].min(axis=0))
+        This moves a medoid only within its own cluster. A swap may bring in any other point.
 """)
 
 
