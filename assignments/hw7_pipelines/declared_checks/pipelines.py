@@ -14,12 +14,6 @@ from course_lib.transformers import ElapsedTime, RareLabelGrouper
 Arguments = tuple[Any, ...]
 
 
-def shuffled(rng: Generator, columns: dict[str, Any]) -> pd.DataFrame:
-    """A table with its rows in a random order, and an index that is not their position."""
-    table = pd.DataFrame(columns).sample(frac=1, random_state=rng)
-    return table.set_axis(100 + rng.choice(200, len(table), replace=False))
-
-
 def airports(rng: Generator, size: int) -> Arguments:
     """The shares are eighths, so one that equals `tol` does so exactly."""
     a, b, c, d, unseen = rng.permutation(["BOS", "LAX", "MIA", "ORD", "SFO"]).tolist()
@@ -34,7 +28,7 @@ def airports(rng: Generator, size: int) -> Arguments:
         "tol": (0.25, 0.25, 0.25, 0.3, 0.375, 0.125)[size % 6],
         "other": "Other" if size % 3 == 0 else "Rare",
     }
-    return settings, shuffled(rng, train), None, shuffled(rng, new)
+    return settings, draw.shuffled(rng, train), None, draw.shuffled(rng, new)
 
 
 RARE = Exercise(RareLabelGrouper, airports, Transformer(), points=3)
@@ -51,6 +45,9 @@ RARE.feedback("""
         A share is out of the rows that are not gaps, not out of `len(X)`.
     RelabelsTheGaps: | labels.isna() =>
         A gap is not a rare label. Leave it for an imputer.
+    ListsTheRare: >= self.tol => < self.tol
+    and: labels.isin(frequent) => ~labels.isin(frequent)
+        A label that training never saw got through. It is not frequent either.
 """)
 
 
@@ -70,14 +67,12 @@ class ByCounting(TransformerMixin, BaseEstimator):
         return self
 
     def relabel(self, label: Any, known: list[str]) -> Any:
-        return (
-            label if pd.isna(label) or known.count(label) >= self.tol * len(known) else self.other
-        )
+        stays = pd.isna(label) or known.count(label) >= self.tol * len(known)
+        return label if stays else self.other
 
     def transform(self, X: pd.DataFrame) -> pd.DataFrame:
-        return X.assign(
-            **{c: [self.relabel(x, self.known_[c]) for x in X[c]] for c in self.columns}
-        )
+        grouped = {c: [self.relabel(x, self.known_[c]) for x in X[c]] for c in self.columns}
+        return X.assign(**grouped)
 
     def get_feature_names_out(self, input_features: None = None) -> list[str]:
         return list(self.known_)
@@ -96,7 +91,7 @@ def timetable(rng: Generator, size: int) -> Arguments:
             if size > 3:
                 times = times.where(np.arange(rows) != place)
             columns[name] = times.tz_localize("UTC").tz_convert(zones[name]) if size > 6 else times
-        return shuffled(rng, columns)
+        return draw.shuffled(rng, columns)
 
     since = None if size % 2 else "due"
     settings = {"columns": names[1:] or names, "since": since, "unit": ("min", "D", "h")[size % 3]}
@@ -146,7 +141,7 @@ def fleets(rng: Generator, size: int) -> Arguments:
     if size > 8:  # Another column's gaps must stay.
         train["temp"], new["temp"] = 50.0, [np.nan, 60.0] * 3
     settings = {"column": column, "by": by, "least": least}
-    return settings, shuffled(rng, train), None, shuffled(rng, new)
+    return settings, draw.shuffled(rng, train), None, draw.shuffled(rng, new)
 
 
 GROUP_IMPUTER = Exercise("GroupImputer", fleets, Transformer(), points=4)
@@ -161,6 +156,8 @@ GROUP_IMPUTER.feedback("""
         Exactly `least` known values are enough. Use `>=`.
     FlagsAfterFilling: X[self.column].isna() => 0
         The flag is 0 everywhere. Find the gaps before you fill them.
+    MedianOfMedians: X[self.column].median() => groups.median().median()
+        Your fallback is the median of the groups' medians. It is that of all the known values.
 """)
 
 
@@ -200,7 +197,7 @@ def calendar(rng: Generator, size: int) -> tuple[pd.Series, list[pd.Timestamp], 
     origin = pd.Timestamp("2013-05-31")
     times = origin + pd.to_timedelta(days + [None] * (size > 2), unit="D")
     moments = [origin + pd.Timedelta(days=cut) for cut in cuts]
-    return shuffled(rng, {"due": times})["due"], moments, pd.Timedelta(days=wait)
+    return draw.shuffled(rng, {"due": times})["due"], moments, pd.Timedelta(days=wait)
 
 
 FORWARD_FOLDS = Exercise("forward_folds", calendar, Values(), points=3)
@@ -252,6 +249,8 @@ CHEAPEST_THRESHOLD.feedback("""
         Of equally cheap thresholds, take the highest.
     equal_costs: miss_cost * =>
         Both errors cost 1 here. A missed delay costs `miss_cost`.
+    rising_scores_only: [np.inf, *np.unique(scores)[::-1]] => np.unique(scores)
+        Two rules are missed: warning nobody is a candidate too, and a tie goes to the highest.
 """)
 
 

@@ -10,7 +10,7 @@ from numpy.random import Generator
 from autograder.checks import Exercise, Lookup, Table, Together, Values, draw
 from course_lib.arrays import FloatArray, IntArray
 
-from .pipelines import Arguments, shuffled
+from .pipelines import Arguments
 
 MAKERS = ["AIRBUS INDUSTRIE", "BOEING", "MCDONNELL DOUGLAS CORPORATION", "AIRBUS", None]
 # (dep_time, arr_delay): on the limit, cancelled, diverted, just inside it, early, and very late.
@@ -31,13 +31,12 @@ def raw_flights(rng: Generator, size: int) -> tuple[pd.DataFrame]:
         "seats": [10.0 * rng.integers(5, 30) if maker else np.nan for maker in makers],
         "distance": rng.integers(100, 2500, rows),
     }
-    return (shuffled(rng, columns),)
+    return (draw.shuffled(rng, columns),)
 
 
 TIDY = Exercise("tidy", raw_flights, Table(), 3, may_change_inputs=False, lesson="labs/01_cleaning")
 TIDY.feedback("""
-    hint: `.str.split().str[0]` is the first word, and keeps gaps. `// 100` and `% 100` take a clock
-        time apart.
+    hint: `.str.split().str[0]` is the first word, keeping gaps. `// 100` and `% 100` split a time.
     hint: `NaN >= 15` is False, so a comparison alone calls every gap punctual. Put the gaps back,
         and then deal with the cancelled flights.
     decimal_clock: / 60 => / 100
@@ -49,6 +48,10 @@ TIDY.feedback("""
         A flight that left but has no `arr_delay` gets a gap, and not 0.
     fifteen_is_punctual: >= 15 => > 15
         A delay of exactly 15 minutes is late.
+    gap_becomes_text: raw["manufacturer"] => raw["manufacturer"].map(str)
+        A missing maker became the text "nan", as `str` makes it. A gap stays a gap.
+    cancelled_is_a_gap: table.loc[raw["dep_time"].isna(), "late"] = 1 => pass
+        A cancelled flight got a gap. It has no `arr_delay`, but it counts as late.
 """)
 
 
@@ -60,9 +63,8 @@ def flight_by_flight(raw: pd.DataFrame) -> pd.DataFrame:
         maker = None if pd.isna(name) else name.lower().partition(" ")[0]
         late = None if pd.isna(flight.arr_delay) else flight.arr_delay > 14
         hour = int(clock[:2]) + int(clock[2:]) / 60
-        rows.append(
-            [f"{flight.origin}-{flight.dest}", maker, hour, pd.isna(flight.dep_time) or late]
-        )
+        route = f"{flight.origin}-{flight.dest}"
+        rows.append([route, maker, hour, pd.isna(flight.dep_time) or late])
     table = pd.DataFrame(rows, raw.index, ["route", "maker", "hour", "late"])
     return table.join(raw[["distance", "seats"]])
 
@@ -92,13 +94,12 @@ def tidy_flights(rng: Generator, size: int) -> tuple[pd.DataFrame, int]:
     }
     if size > 4:
         columns["late"][:3], columns["seats"][1] = [np.nan, 1, 0], np.nan
-    return shuffled(rng, columns), least
+    return draw.shuffled(rng, columns), least
 
 
 ROUTE_TABLE = Exercise("route_table", tidy_flights, Table(), 3, lesson="labs/06_missing_values")
 ROUTE_TABLE.feedback("""
-    hint: Start from `table.groupby("route")`. Its `median` and `mean` skip gaps, and its `size`
-        does not.
+    hint: Use `table.groupby("route")`. Its `median` and `mean` skip gaps, and its `size` does not.
     hint: `Series.mode()` lists the commonest values in order, and is empty if all are gaps.
     needs_more_than_least: >= least => > least
         A route with exactly `least` flights stays.
@@ -147,8 +148,7 @@ TYPICAL_ROWS.feedback("""
         Every row counts the same here. Multiply its distance by its weight.
     best_alone: np.argmin(np.minimum(D, nearest) @ weights)
         => np.argsort(D @ weights, kind="stable")[_]
-        These are the k rows that are best alone, and they crowd together. Judge each new row
-        together with those already chosen.
+        These k rows are best alone, and crowd together. Judge each with those already chosen.
     labels_are_rows: D[:, chosen].argmin(axis=1) => np.take(chosen, D[:, chosen].argmin(axis=1))
         A label is a place in `chosen`, from 0 to k − 1, and not a row number.
 """)
@@ -178,10 +178,9 @@ def routes(rng: Generator, size: int, useless: bool = False) -> Arguments:
     k, rows = 2 + size // 4, 4 + size
     labels = rng.permutation(rng.choice(7, k, replace=False)[np.arange(rows) % k])
     columns = {"distance": 100 * rng.integers(10, 26, rows), "late": rng.integers(0, 11, rows) / 10}
-    table = shuffled(rng, columns | {"maker": rng.choice(["airbus", "boeing", "embraer"], rows)})
-    spare = np.flatnonzero(
-        pd.Series(labels).duplicated()
-    )  # A cluster keeps a value in each column.
+    makers = rng.choice(["airbus", "boeing", "embraer"], rows)
+    table = draw.shuffled(rng, columns | {"maker": makers})
+    spare = np.flatnonzero(pd.Series(labels).duplicated())  # A cluster keeps its first row whole.
     for place in (1, 2) if size > 2 else ():
         table.iloc[rng.choice(spare, rows // 3, replace=False), place] = np.nan
     if useless:  # They come first, where a score of NaN would win a careless `max`.
@@ -198,8 +197,7 @@ NAMES.edge_case(
     "a constant column, and a cluster with only gaps", partial(routes, useless=True), 0.5
 )
 NAMES.feedback("""
-    hint: For one cluster, fill a dict from each possible name to its score. Then take `max(scores,
-        key=scores.get)`.
+    hint: Fill a dict from a cluster's names to their scores. Take `max(scores, key=scores.get)`.
     hint: `pd.api.types.is_numeric_dtype(column)` tells the two kinds apart. `mean` and
         `value_counts(normalize=True)` both skip gaps.
     hint: A score of NaN upsets `max`. Do not put one in the dict.
@@ -210,6 +208,10 @@ NAMES.feedback("""
         A cluster can stand out by being low, as well as by being high.
     numbers_only: table.items() => table.select_dtypes("number").items()
         Only the columns of numbers were tried. A label can be the name too.
+    by_deviations: (column.max() - column.min()) => column.std()
+        These are scored in standard deviations, so numbers win too often. The unit is the range.
+    commonest_value: share - overall[value] => share
+        You score a value by its share of the cluster alone. One common everywhere sets none apart.
 """)
 
 
