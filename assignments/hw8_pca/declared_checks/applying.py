@@ -42,6 +42,9 @@ PARTING.feedback("""
         These lead from the origin to the centroids. We want the differences between them.
     raw_differences: principal_axes(centroids, len(centroids) - 1) => centroids[1:] - centroids[0]
         These span the right space, but are not perpendicular unit vectors.
+    unit_differences: principal_axes(centroids, len(centroids) - 1)
+        => [step / np.linalg.norm(step) for step in centroids[1:] - centroids[0]]
+        These are unit vectors in the right space, but they are not perpendicular to each other.
 """)
 
 
@@ -77,6 +80,8 @@ ODDNESS.feedback("""
         These are the distances. We want their squares.
     the_part_kept: centred - centred @ axes.T @ axes => centred @ axes.T
         This is the part that the components keep. We want the part that they lose.
+    mean_not_restored: centred - centred => new - centred
+        You compare a raw row with a centred reconstruction. Rebuilding also undoes the centring.
 """)
 
 
@@ -119,6 +124,9 @@ NOISE.feedback("""
         These bars are the means over the rounds. Take the largest.
     counts_on: np.cumprod(eigenvalues(X) > bars) => (eigenvalues(X) > bars)
         You counted a component that comes after one that failed. Stop at the first failure.
+    shuffles_the_shuffled: tables = [ => last = X; tables = [last :=
+    and: in X.T => in last.T
+        Each round shuffles the table of the round before. Start each from the original `X`.
 """)
 
 

@@ -23,6 +23,8 @@ COVARIANCE.feedback("""
         This has an entry for each pair of rows. We want one for each pair of columns.
     centres_last: centred.T @ centred / len(X) => X.T @ X / len(X) - np.outer(X.mean(0), X.mean(0))
         This is right in algebra, but rounding ruins a difference of two huge numbers. Centre first.
+    sums_of_products: / len(X) =>
+        These are sums of products, which grow with the number of rows. A covariance is their mean.
 """)
 
 
@@ -65,6 +67,8 @@ AXES.feedback("""
         The first of these points from the origin towards the cloud. Centre the table first.
     standardised: covariance_matrix(X) => np.corrcoef(X.T)
         These are the components of the standardised table. Only centre it.
+    limit_is_d: min(X.shape) => X.shape[1]
+        You let `k` exceed the number of rows. A wide table has no more components than rows.
 """)
 
 
@@ -102,6 +106,8 @@ LAYERS.feedback("""
         Here even the table of zeros is close enough, and its rank is 0.
     centred: svd(X, => svd(X - X.mean(axis=0),
         You centred the table. Here `Z` must be close to `X` itself.
+    root_of_the_error: errors > allowed => np.sqrt(errors) > allowed
+        You compare the length of `X - Z` with `allowed`, which limits the sum of its squares.
 """)
 
 
