@@ -15,6 +15,7 @@ from course_lib.association import cramers_v, ncc, theils_u
 
 Arguments = tuple[Any, ...]
 BANNED = ["sklearn", "statsmodels"]
+NAMES = ["time", "day", "wind", "age", "height", "speed", "mass"]
 
 
 def row_labels(rng: Generator, n: int) -> pd.Index:
@@ -205,7 +206,7 @@ def chain(rng: Generator, size: int) -> pd.DataFrame:
     values = (3 * np.exp(0.7 * walk * rng.choice([-1, 1], p))).round()
     for column in values.T:
         column[rng.choice(n, rng.integers(3), replace=False)] = np.nan
-    return pd.DataFrame(rng.permutation(values, axis=1), row_labels(rng, n), list("tdwahsm")[:p])
+    return pd.DataFrame(rng.permutation(values, axis=1), row_labels(rng, n), NAMES[:p])
 
 
 def survivors(R: pd.DataFrame, order: Any, threshold: float, heeds_all: bool = False) -> set[str]:
@@ -309,11 +310,11 @@ def noisy_copies(rng: Generator, size: int, k: int = 0) -> Arguments:
         source = draw.one(rng, sources)
         noisy = np.where(rng.random(n) < 0.7, source, rng.integers(0, 4, n))
         sources.append(noisy % rng.integers(2, 5))
-    columns = dict(zip("tdwahs", rng.permutation(sources[1:]).tolist(), strict=False))
+    columns = dict(zip(NAMES, rng.permutation(sources[1:]).tolist(), strict=False))
     chosen, lead = picks(columns, target, picked, np.mean)
     draw.assume(lead >= 1e-3 and min(map(bits, sources)) > 0)
     draw.assume(k or chosen != picks(columns, target, picked, miss if size > 2 else lambda _: 0)[0])
-    table = pd.DataFrame(columns | {"d": np.take([*"pqrs"], columns["d"])}, row_labels(rng, n))
+    table = pd.DataFrame(columns | {"day": np.take([*"pqrs"], columns["day"])}, row_labels(rng, n))
     return table, pd.Series(np.take([*"abc"], target), table.index), picked
 
 

@@ -117,7 +117,9 @@ class _Deck:
         for exhibit in exhibits:
             slide = self._open
             is_prompted = self._previous == "prompt"
-            if not slide or not (is_prompted or _is_caption(slide)):
+            if not slide or not (
+                is_prompted or (_is_caption(slide) and not exhibit.needs_the_slide)
+            ):
                 slide = self._new()
             slide.exhibit = exhibit
             slide.notes += filter(None, [exhibit.notes])

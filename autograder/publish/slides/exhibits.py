@@ -22,6 +22,7 @@ _LONGEST_DEFINITION = 25
 _WIDEST_LINE = 100
 _MOST_ROWS = 9
 _LINES_FOR_NOTES = 3
+_LINES_UNDER_A_CAPTION = 14
 _DEFINITION = re.compile(r"(def|class) ")
 
 
@@ -32,6 +33,11 @@ class Exhibit:
     notes: str = ""
     question: int = 0
     """For a quiz, the one that this slide shows, from 1."""
+
+    @property
+    def needs_the_slide(self) -> bool:
+        """Whether it would be too small to read under a caption."""
+        return self.kind == "code" and _lines(self.html) > _LINES_UNDER_A_CAPTION
 
 
 def exhibits_of(cell: NotebookNode, *, with_code: bool) -> tuple[list[Exhibit], str]:
