@@ -9,7 +9,7 @@ from collections import ChainMap
 from pathlib import Path
 
 from autograder.authoring.samples import Answers, as_answer, fill_in, right_answers
-from autograder.checks.exercise import Exercise, Function
+from autograder.checks.exercise import Exercise, Function, answer_cell_of
 from autograder.files.layout import DECLARATIONS
 from autograder.files.writing import write_whole
 from autograder.grading.assignment import Assignment
@@ -41,7 +41,8 @@ def _as_typed(solution: Function, name: str) -> str:
     source, lines = as_answer(solution, name), []
     used = {node.id for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Name)}
     modules = [vars(module) for key, module in sys.modules.items() if key.startswith(DECLARATIONS)]
-    for key, value in ChainMap(names_beside(solution), *modules).items():
+    own = {} if answer_cell_of(solution) else names_beside(solution)
+    for key, value in ChainMap(own, *modules).items():
         home = str(getattr(value, "__module__", DECLARATIONS))
         if key in used and inspect.ismodule(value):
             lines.append(f"import {value.__name__} as {key}")

@@ -193,7 +193,7 @@ def calendar(rng: Generator, size: int) -> tuple[pd.Series, list[pd.Timestamp], 
     if size % 3 == 0:
         cuts = [0, *cuts]
     elif size % 3 == 2:
-        cuts = [*cuts, cuts[-1] + 3, cuts[-1] + 5]
+        cuts = [*cuts, cuts[-1] + 3, cuts[-1] + 5, cuts[-1] + 6]
     origin = pd.Timestamp("2013-05-31")
     times = origin + pd.to_timedelta(days + [None] * (size > 2), unit="D")
     moments = [origin + pd.Timedelta(days=cut) for cut in cuts]

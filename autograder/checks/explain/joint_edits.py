@@ -13,7 +13,6 @@ from autograder.checks.explain.expression_edits import AMONG_SOME, PLACES, expre
 from autograder.checks.explain.site import NUMPY, but
 
 _AND_ELSEWHERE = "here and where else it is used."
-_MISTAKEN_OPERATORS = {"*": (r"(?<=[A-Za-z)\]] )\*(?= [A-Za-z(])", "@"), "^": (r"\^", "**")}
 
 
 def joint_edits(definition: Definition, _: Context) -> Iterator[Edit]:
@@ -23,7 +22,7 @@ def joint_edits(definition: Definition, _: Context) -> Iterator[Edit]:
             words[node.value].append(node)
         elif called(node):
             calls[called(node)].append(node)
-        elif isinstance(node, ast.BinOp | ast.BoolOp):
+        elif isinstance(node, ast.BinOp):
             yield from _operator_throughout(definition, node)
     for word, nodes in (item for item in words.items() if len(item[1]) > 1):
         yield from _renamed(definition, word, nodes[0], is_call=False)
@@ -43,18 +42,17 @@ def _renamed(definition: Definition, word: str, first: Any, is_call: bool) -> It
         yield Edit(definition, source, first.lineno, hint, LIKELY if is_call else TELLING, "")
 
 
-def _operator_throughout(definition: Definition, whole: Any) -> Iterator[Edit]:
-    """One wrong operator, used several times in an expression."""
-    if isinstance(definition.parents[whole], ast.BinOp | ast.BoolOp):
-        return
-    text = definition.text(whole)
-    for wrong, (use, right) in _MISTAKEN_OPERATORS.items():
-        changed, count = re.subn(use, right, text)
-        if count > 1:
-            hint = f"Look at whether `{wrong}` is the operator that you need, {_AND_ELSEWHERE}"
-            yield Edit(
-                definition, definition.with_text(whole, changed), whole.lineno, hint, LIKELY, ""
-            )
+def _operator_throughout(definition: Definition, node: ast.BinOp) -> Iterator[Edit]:
+    """`^` for every power in the function, or `*` for every product of matrices in a line."""
+    hint = f"Look at the operator in `{quoted(definition, node)}`, {_AND_ELSEWHERE}"
+    source, count = "", 0
+    if isinstance(node.op, ast.BitXor):
+        source, count = re.subn(r"(?<=[\w)\] ])\^", "**", definition.source)
+    elif isinstance(node.op, ast.Mult) and definition.kind(node) == "matrix":
+        text, count = re.subn(r"(?<=[A-Za-z)\]] )\*(?= [A-Za-z(])", "@", definition.text(node))
+        source = definition.with_text(node, text)
+    if count > 1:
+        yield Edit(definition, source, node.lineno, hint, LIKELY, "")
 
 
 def _with_an_option(definition: Definition, name: str, calls: list[ast.Call]) -> Iterator[Edit]:

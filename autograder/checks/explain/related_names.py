@@ -56,7 +56,7 @@ _OPTIONS = {
         sum mean median min max std var argmin argmax any all norm sort argsort cumsum prod nansum
         nanmean nanmedian nanmin nanmax nanstd nanvar nanargmin nanargmax concatenate concat stack
         delete append unique diff apply drop dropna idxmin idxmax count rank div sub mul quantile
-        percentile average flip roll repeat nunique""",
+        percentile average flip roll repeat nunique count_nonzero ptp""",
     "keepdims=True": "sum mean median min max std var norm nansum nanmean nanmax nanmin",
     "ddof=0 ddof=1": "std var nanstd nanvar cov zscore",
     "rowvar=False": "cov corrcoef",

@@ -362,7 +362,8 @@ class _Changes:
 
     def _for(self, node: ast.For) -> Iterator[Change]:
         hint = "Look at the order in which this goes through the items, and whether once is enough."
-        if not self._loop:
+        # Where a loop stops by itself, going round again would only hide a wrong reason to stop.
+        if not self._loop and not any(isinstance(n, ast.Break) for n in ast.walk(node)):
             again = self._text.replace("\n", "\n ")
             yield PLAUSIBLE, hint, f"for _again in range(5):\0 {again}"
         heads = [f"for {ast.unparse(n.target)} in {ast.unparse(n.iter)}:" for n in _nest(node)]

@@ -116,10 +116,8 @@ class _Deck:
     def add_exhibits(self, exhibits: list[Exhibit], notes: str) -> None:
         for exhibit in exhibits:
             slide = self._open
-            is_prompted = self._previous == "prompt"
-            if not slide or not (
-                is_prompted or (_is_caption(slide) and not exhibit.needs_the_slide)
-            ):
+            has_room = slide and _is_caption(slide) and not exhibit.needs_the_slide
+            if not slide or not (has_room or self._previous == "prompt"):
                 slide = self._new()
             slide.exhibit = exhibit
             slide.notes += filter(None, [exhibit.notes])
