@@ -100,7 +100,9 @@ def compiled_filter(guarded: tuple[str, ...], pid: int | None) -> bytes:
     add(seccomp.ERRNO(0), "fchownat")
     # A filter cannot see its flags. The C library falls back on clone.
     add(seccomp.ERRNO(errno.ENOSYS), "clone3")
-    with open(os.memfd_create("filter"), "w+b") as file:
-        calls.export_bpf(file)
-        file.seek(0)
-        return file.read()
+    # A filter has at most 32 kB, which a socket holds. conda's Python has no `os.memfd_create`.
+    ours, theirs = socket.socketpair()
+    with ours, ours.makefile("rb") as exported:
+        with theirs, theirs.makefile("wb") as file:
+            calls.export_bpf(file)
+        return exported.read()

@@ -51,6 +51,14 @@ def main() -> None:
             server.serve()
     except ConnectionError:
         return
+    except Exception:
+        traceback.print_exc()
+        # The grader reads that in the log, which must stay until it has hung up.
+        with suppress(OSError):
+            control.shutdown(socket.SHUT_WR)
+            while (request := socket.recv_fds(control, 2**16, 2))[0]:
+                for descriptor in request[1]:
+                    os.close(descriptor)
     finally:
         # Unlike shutil, these cope with folders nested thousands deep.
         subprocess.run(["chmod", "-R", "u+rwX", scratch_root], check=False)
