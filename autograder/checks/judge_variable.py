@@ -100,6 +100,10 @@ def _labelled_like(expected: Any, got: Any) -> Any:
     import pandas as pd
 
     if isinstance(got, pd.DataFrame):
+        if expected.ndim == 2 and all(isinstance(c, tuple) for c in got):
+            # As from `values=["cost"]` or `agg(["median"])`, whose one word adds a level.
+            ways = [level for level in zip(*got, strict=False) if set(level) == set(expected)]
+            got = got.set_axis(list(ways[0]), axis=1) if ways else got
         ours, theirs = expected.index.name, got.index.name
         if ours is not None and theirs is None and list(got.columns).count(ours) == 1:
             return got if expected.ndim == 2 and ours in expected else got.set_index(ours)

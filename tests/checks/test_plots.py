@@ -83,6 +83,8 @@ def complaint(ours, theirs, shows=None):
         (BOXES, BOXES + "; sns.stripplot(t, x='g', y='y')", None),
         (BOXES, f"plt.boxplot({EACH}, notch=True, tick_labels=['A', 'B', 'c (20)'])", None),
         (f"plt.boxplot({EACH})", BOXES, None),
+        ("plt.boxplot(t.y); plt.ylabel('y')", "t.y.plot.box()", None),
+        ("plt.bar(['a b', 'c d'], [1, 2])", "plt.bar(['a\\nb', 'c\\nd'], [1, 2])", None),
         ("t.y.plot.box()", "sns.boxplot(x=t.y, whis=(0, 100))", None),
         ("t.y.plot.box()", "plt.boxplot(t.y, showmeans=True, meanline=True, sym='')", None),
     ],
@@ -123,6 +125,12 @@ def test_the_same_picture_passes_however_it_was_drawn(ours, theirs, shows):
         (HISTOGRAM, "plt.hist(t.y, 1)", None, "at least 4 bins"),
         ("plt.imshow(M)", "sns.heatmap(M**2)", None, "Cell [0, 1]"),
         (BOXES, "sns.boxplot(t, x='g', y='x')", None, "The box of a should run from"),
+        (
+            "sns.boxplot(x=code + 1, y=t.y.values)",
+            "sns.boxplot(x=3 - code, y=t.y.values)",
+            None,
+            "should be named 1",
+        ),
         (BOXES, "plt.boxplot(t.y)", None, "number of boxes should be 3, not 1"),
         (BOXES, f"plt.boxplot({EACH}, tick_labels=list('cba'))", None, "should be named a"),
         (BOXES, f"plt.boxplot({EACH})", None, "should be named a"),
@@ -153,10 +161,20 @@ def test_the_boxes_that_are_read_hold_numpys_quartiles(seed):
     [
         ("sns.violinplot(t.y, inner=None)", True),
         ("plt.boxplot(t.y)", False),
+        ("sns.boxplot(t, x='g', y='x')", False),
+        ("sns.boxplot(t, hue='g', y='y')", True),
+        ("sns.catplot(t, col='g', y='y', kind='box')", True),
     ],
 )
 def test_a_figure_that_may_hold_the_answer_is_known_to_be_unread(theirs, is_unread):
     assert Shows().may_be_unread(drawn(BOXES), drawn(theirs)) == is_unread
+
+
+def test_right_bars_under_short_names_are_for_a_person():
+    ours = drawn("plt.bar(['North depot', 'South depot'], [1, 2])")
+    assert Shows().may_be_unread(ours, drawn("plt.bar(['North', 'South'], [1, 2])"))
+    assert not Shows().may_be_unread(ours, drawn("plt.bar(['North', 'South'], [1, 3])"))
+    assert not Shows().may_be_unread(ours, drawn("plt.bar(['South depot', 'North depot'], [1, 2])"))
 
 
 def test_a_check_that_tells_only_the_form_refuses_an_empty_figure():

@@ -15,6 +15,7 @@ from autograder.checks.cases import draw_check
 from autograder.checks.compare import difference
 from autograder.checks.describe import show
 from autograder.checks.judge import judge
+from autograder.checks.judge_variable import shaped_like
 
 TIMES = pd.to_datetime(pd.Series(["2013-03-10 06:30", None, "2013-11-03 05:30"]))
 EVERY_KIND = pd.DataFrame(
@@ -159,3 +160,12 @@ def test_a_mistake_of_the_wrong_type_gets_its_advice():
     wrong = exercise.mistake("Use single brackets.")(lambda table: table[["n"]])
     attempt = judge(draw_check(exercise), lambda c: call_answer({"first": wrong}, c, None), ())
     assert "Use single brackets." in attempt.verdict().as_text()
+
+
+@pytest.mark.parametrize("options", [{"values": ["n"]}, {"values": "n", "aggfunc": ["mean"]}])
+def test_a_value_may_have_a_level_of_columns_that_says_nothing(options):
+    rows = pd.DataFrame({"a": list("xxyy"), "b": list("pqpq"), "n": [1.0, 2, 3, 4]})
+    ours = rows.pivot_table(index="a", columns="b", values="n")
+    theirs = codec.copy(rows.pivot_table(index="a", columns="b", **options))
+    assert difference(Table(), ours, shaped_like(ours, theirs)) is None
+    assert difference(Table(), ours, shaped_like(ours, theirs + 1))

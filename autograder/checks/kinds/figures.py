@@ -80,7 +80,8 @@ def _axis(axes: Any, name: str) -> dict[str, Any]:
     if isinstance(axis.get_major_locator(), ticker.FixedLocator | category.StrCategoryLocator):
         ticks = axis.get_majorticklocs()
         texts = axis.get_major_formatter().format_ticks(ticks)
-        names = {float(t): str(text).strip() for t, text in zip(ticks, texts, strict=True) if text}
+        unwrapped = (" ".join(str(text).split()) for text in texts)
+        names = {float(t): text for t, text in zip(ticks, unwrapped, strict=True) if text}
     label = next((text.strip() for text in labels if text.strip()), "")
     return {"label": label, "scale": axis.get_scale(), "names": names}
 

@@ -51,9 +51,25 @@ class Shows:
             if is_current and not got["layers"]:
                 return True
             wanted = required_layers(expected)
+            if any(self._differs_only_in_names(w, wanted, got["layers"]) for w in wanted):
+                return True
             return bool(got["unread"]) and not all(self._like(w, got["layers"]) for w in wanted)
-        except (LookupError, TypeError):
+        except (LookupError, TypeError, ValueError):
             return False
+
+    def _differs_only_in_names(self, wanted: Layer, ours: list[Layer], theirs: list[Layer]) -> bool:
+        """Whether boxes or bars are named by a legend, a panel or a short form, is for a person."""
+        kind = wanted["kind"]
+        found = [layer for layer in theirs if layer["kind"] == kind]
+        if kind not in ("boxes", "bars") or histograms.is_histogram(wanted) or not found:
+            return False
+        if not all(self._data_fault(wanted, [wanted], layer) for layer in found):
+            return False
+        names = [set(_words_under(layer)) for layer in (wanted, found[0])]
+        if kind == "bars" and (not all(names) or names[0] == names[1]):
+            return False  # They have no names, or ours on the wrong bars.
+        a, b = _values_of(kind, ours), _values_of(kind, theirs)
+        return a.shape == b.shape and bool(np.abs(a - b).max() <= self.tolerance * np.ptp(a))
 
     def _like(self, wanted: Layer, layers: list[Layer]) -> list[Layer]:
         is_exact = wanted["kind"] not in INTERCHANGEABLE or histograms.is_histogram(wanted)
@@ -78,11 +94,13 @@ class Shows:
         for key, words in (("x", self.x_label), ("y", self.y_label)):
             ours, theirs = wanted[key], found[key]
             axis = f"The {'horizontal' if (key == 'x') != found['turned'] else 'vertical'} axis"
+            is_lone_box = (found["kind"], key, len(found["marks"])) == ("boxes", "y", 1)
+            label = theirs["label"] or " ".join(_words_under(found) if is_lone_box else ())
             if ours["scale"] != theirs["scale"]:
                 yield f"{axis} should have a {ours['scale']} scale."
-            if words is not None and (words or ours["label"]) and not theirs["label"]:
+            if words is not None and (words or ours["label"]) and not label:
                 yield f"{axis} needs a label."
-            elif words and words.casefold() not in theirs["label"].casefold():
+            elif words and words.casefold() not in label.casefold():
                 yield f"{axis} needs a label with {words!r} in it."
 
     def _data_fault(self, wanted: Layer, beside: list[Layer], found: Layer) -> str:
@@ -149,7 +167,8 @@ class Shows:
         allowed = self.tolerance * (np.ptp(ours) or abs(ours[0, 0]))
         names, their_names = _tick_names(wanted, "x"), _tick_names(found, "x")
         # Boxes that nobody named are numbered by matplotlib.
-        is_named = len(set(names)) > 1 and not _numbers_in(names)
+        numbered = [str(place) for place in range(1, len(names) + 1)]
+        is_named = len(set(names)) > 1 and wanted["x"]["names"] != dict(enumerate(numbered, 1))
         for row, box in enumerate(ours):
             alike = np.flatnonzero(np.abs(theirs - box).max(axis=1) <= allowed)
             if not len(alike):
@@ -209,6 +228,17 @@ def _tick_names(layer: Layer, key: str) -> list[str]:
     if gaps.min(axis=1).max() > (0.499 if layer["kind"] in ("bars", "boxes") else 1e-9):
         return []
     return [names[tick] for tick in ticks[gaps.argmin(axis=1)]]
+
+
+def _values_of(kind: str, layers: list[Layer]) -> _Marks:
+    """The quartiles of all boxes, or the lengths of all bars, wherever they stand."""
+    marks = np.vstack([layer["marks"] for layer in layers if layer["kind"] == kind])
+    return np.sort(marks[:, 1 : None if kind == "boxes" else 2], axis=0)
+
+
+def _words_under(layer: Layer) -> list[str]:
+    names = _tick_names(layer, "x")
+    return [] if _numbers_in(names) else [name.casefold() for name in names]
 
 
 def _has_word(text: str, word: str) -> bool:
