@@ -32,6 +32,7 @@ LABELLED = SCATTER + "; plt.xlabel('Mass'); plt.ylabel('Length')"
 GROUPS = "plt.scatter(t.x, t.y, c=code)"
 TWIN = SCREE + "; plt.twinx().plot(k, v.cumsum())"
 BOXES = "sns.boxplot(t, x='g', y='y').set(xlabel='', ylabel='')"
+BY_NUMBER = "sns.boxplot(x=5 * code, y=t.y.values"
 EACH = "[p.y for _, p in t.groupby('g')]"
 COLOURED, MIRRORED = Shows(coloured=True), Shows(up_to_sign=True, coloured=True)
 
@@ -83,6 +84,7 @@ def complaint(ours, theirs, shows=None):
         (BOXES, BOXES + "; sns.stripplot(t, x='g', y='y')", None),
         (BOXES, f"plt.boxplot({EACH}, notch=True, tick_labels=['A', 'B', 'c (20)'])", None),
         (f"plt.boxplot({EACH})", BOXES, None),
+        (BY_NUMBER + ")", BY_NUMBER + ", native_scale=True)", None),
         ("plt.boxplot(t.y); plt.ylabel('y')", "t.y.plot.box()", None),
         ("plt.bar(['a b', 'c d'], [1, 2])", "plt.bar(['a\\nb', 'c\\nd'], [1, 2])", None),
         ("t.y.plot.box()", "sns.boxplot(x=t.y, whis=(0, 100))", None),

@@ -165,7 +165,8 @@ class Shows:
         if len(ours) != len(theirs):
             return f"The number of boxes should be {len(ours)}, not {len(theirs)}."
         allowed = self.tolerance * (np.ptp(ours) or abs(ours[0, 0]))
-        names, their_names = _tick_names(wanted, "x"), _tick_names(found, "x")
+        names = _tick_names(wanted, "x")
+        their_names = _tick_names(found, "x") or [f"{place:g}" for place in found["marks"][:, 0]]
         # Boxes that nobody named are numbered by matplotlib.
         numbered = [str(place) for place in range(1, len(names) + 1)]
         is_named = len(set(names)) > 1 and wanted["x"]["names"] != dict(enumerate(numbered, 1))
@@ -175,7 +176,7 @@ class Shows:
                 which = f"The box of {names[row]}" if is_named else "One box"
                 low, median, high = (f"{value:.4g}" for value in box)
                 return f"{which} should run from {low} to {high}, with its median at {median}."
-            said = [their_names[i].casefold() for i in alike if their_names]
+            said = [their_names[i].casefold() for i in alike]
             if is_named and not any(_has_word(text, names[row].casefold()) for text in said):
                 return f"The box with its median at {box[1]:.4g} should be named {names[row]}."
         return ""
