@@ -222,7 +222,7 @@ class VariableTests(VisibleTests[Session]):
             steps = map(ast.unparse, self._links.steps(name))
             is_current = any(step.endswith(("gcf()", "gca()")) for step in steps)
             if compare.may_be_unread(case.expected, got, is_current):
-                text = f"{name} may be right, but is drawn or named in a way that the grader cannot read."
+                text = f"{name} may be right, but the grader cannot read how it is drawn or named."
                 self.doubts.append(("unread-figure", text))
         verdict = attempt.verdict()
         is_missing = _outcome(attempt).kind == "undefined"
