@@ -18,7 +18,7 @@ from autograder.files.litter import LEFT_BY_WORKING, files_in
 from autograder.homework.course_code import beside_notebooks, shared_code
 from autograder.homework.sources import header_and_footer
 from autograder.lms.models import Register, load
-from autograder.lms.students.mentions import Mentions
+from autograder.lms.students.mentions import LARGEST_READ, Mentions
 from autograder.marks.rubrics import guide_of, rubric_in
 from autograder.store.configuration import EARLIER_SECTIONS
 from autograder.store.course import Course
@@ -111,6 +111,7 @@ def _of_this_term(course: Course, files: set[Path]) -> set[Path]:
     return {
         file
         for file in files
+        if file.stat().st_size <= LARGEST_READ
         if mentions.is_about_the_class(file) or (secret and secret in file.read_bytes())
     }
 
