@@ -116,10 +116,11 @@ def test_a_result_that_cannot_be_compared_is_refused(homework, result):
     assert_refused(homework.run("release"), "toll", "an object of type", "no check can compare")
 
 
-def test_inputs_that_fail_only_at_the_examples_sizes_are_refused(homework):
+def test_inputs_that_fail_only_at_the_examples_sizes_stop_no_release(homework):
+    """No score rests on those, and version 0.1.0's hw3_mds has such inputs."""
     edge = "EdgeCase('few', lambda rng, size: inputs(rng, {1: 1, 2: 2, 3: 3, 6: 6}[size]))"
     homework.declare("points=2", f"points=2, edge_cases=[{edge}]")
-    assert_refused(homework.run("release"), "input of toll fails", "KeyError(4)")
+    assert homework.run("release").exit_code == 0
 
 
 def test_a_notebook_past_the_graders_own_limit_is_refused_by_its_exercise(homework):
