@@ -152,20 +152,10 @@ def each_case(check: Check) -> list[Check]:
 
 
 def draw_examples(
-    exercise: Exercise,
-    also_banned: tuple[str, ...] = (),
-    with_mistakes: bool = True,
-    only: str | None = None,
+    exercise: Exercise, also_banned: tuple[str, ...] = (), only: str | None = None
 ) -> Check:
     """Small cases, neither visible nor hidden, among which to find one that shows a failure."""
-    return draw_check(
-        exercise,
-        "examples",
-        also_banned=also_banned,
-        sizes=EXAMPLE_SIZES,
-        with_mistakes=with_mistakes,
-        only=only,
-    )
+    return draw_check(exercise, "examples", also_banned=also_banned, sizes=EXAMPLE_SIZES, only=only)
 
 
 def _draw_case(exercise: Exercise, kind: EdgeCase, rng: np.random.Generator, size: int) -> Case:

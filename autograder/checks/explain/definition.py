@@ -76,8 +76,15 @@ class Definition:
 
     def with_text(self, node: Any, text: str) -> str:
         """The source, with other text in a node's place."""
-        start, end = self.bounds(node)
-        return self.source[:start] + text + self.source[end:]
+        return self.with_texts({node: text})
+
+    def with_texts(self, texts: dict[Any, str]) -> str:
+        """The same for several nodes, none of them within another."""
+        source = self.source
+        for node in sorted(texts, key=self.bounds, reverse=True):
+            start, end = self.bounds(node)
+            source = source[:start] + texts[node] + source[end:]
+        return source
 
     def place(self, line: int, values: list[str] | None = None) -> Place:
         functions = (n for n in ast.walk(self.tree) if isinstance(n, ast.FunctionDef))

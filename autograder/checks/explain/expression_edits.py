@@ -114,14 +114,13 @@ class _Changes(OperatorEdits, CallEdits, AtomEdits):
 
     def _among_all(self) -> Iterator[Change]:
         """A position among some items is easily taken for a position among them all."""
-        hint = AMONG_SOME
         nodes = ast.walk(function_of(self._definition, self._node) or self._node)
         picks = [n.slice for n in nodes if isinstance(n, ast.Subscript)]
         masks = [ast.unparse(n) for n in picks if self._definition.kind(n) == "mask"]
         for mask in dict.fromkeys(masks):
-            yield TELLING, hint, f"{NUMPY}.flatnonzero({mask})[{self._text}]"
+            yield TELLING, AMONG_SOME, f"{NUMPY}.flatnonzero({mask})[{self._text}]"
         for name in (*self._of("array"), *self._of("list"), *self._of("index")):
-            yield LIKELY, hint, f"{NUMPY}.asarray({name})[{self._text}]"
+            yield LIKELY, AMONG_SOME, f"{NUMPY}.asarray({name})[{self._text}]"
 
     def _looked_up(self) -> Iterator[Change]:
         is_result = (

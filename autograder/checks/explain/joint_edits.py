@@ -63,7 +63,7 @@ def _with_an_option(definition: Definition, name: str, calls: list[ast.Call]) ->
         texts = {c: ast.unparse(but(c, keywords=[*c.keywords, added])) for c in lacking}
         if len(texts) > 1:
             what = f"which axis `{name}` works along" if key == "axis" else f"`{name}`'s options"
-            hint, source = f"Look at {what}, {_AND_ELSEWHERE}", _with_texts(definition, texts)
+            hint, source = f"Look at {what}, {_AND_ELSEWHERE}", definition.with_texts(texts)
             yield Edit(definition, source, lacking[0].lineno, hint, LIKELY, "")
 
 
@@ -77,13 +77,5 @@ def _before_the_filter(definition: Definition, call: ast.Call) -> Iterator[Edit]
                     kept = f"_kept = {NUMPY}.flatnonzero({ast.unparse(mask)}); {ast.unparse(node)}"
                     texts = {node: kept, call: f"_kept[{definition.text(call)}]"}
                     hint = AMONG_SOME.format(quoted(definition, call))
-                    source = _with_texts(definition, texts)
+                    source = definition.with_texts(texts)
                     yield Edit(definition, source, call.lineno, hint, TELLING, "")
-
-
-def _with_texts(definition: Definition, texts: dict[Any, str]) -> str:
-    source = definition.source
-    for node in sorted(texts, key=definition.bounds, reverse=True):
-        start, end = definition.bounds(node)
-        source = source[:start] + texts[node] + source[end:]
-    return source

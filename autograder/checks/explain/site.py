@@ -72,7 +72,8 @@ class Site:
     def _behind(self, node: ast.expr) -> ast.expr:
         """What a variable that is set only once was set to. Anything else is itself."""
         assignments = (n for n in ast.walk(self._definition.tree) if isinstance(n, ast.Assign))
-        values = [n.value for n in assignments if ast.unparse(n.targets[0]) == ast.unparse(node)]
+        variable = ast.unparse(node)
+        values = [n.value for n in assignments if ast.unparse(n.targets[0]) == variable]
         return values[0] if len(values) == 1 else node
 
     def _on(self, call: ast.Call, subject: ast.expr) -> ast.Call:

@@ -71,12 +71,9 @@ class MasterCell:
     @cached_property
     def names(self) -> frozenset[str]:
         """All that an answer cell is meant to define, variables too."""
-        is_code_answer = self.role == "answer" and self.kind == "code"
-        return (
-            bound_names(self.released) | bound_names(self.solution)
-            if is_code_answer
-            else frozenset()
-        )
+        if self.role != "answer" or self.kind != "code":
+            return frozenset()
+        return bound_names(self.released) | bound_names(self.solution)
 
 
 @dataclass(frozen=True)
