@@ -40,6 +40,8 @@ class Folder:
     def time(self, *command: str | Path, watch_memory: bool = False) -> Timing:
         path = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
         environment = os.environ | {"PATH": path}
+        # Containers often set this. A checkout's modules would then be compiled in every run.
+        environment.pop("PYTHONDONTWRITEBYTECODE", None)
         if self.checkout:
             environment["PYTHONPATH"] = str(self.checkout)
         cpu_before, started, peak = _children_cpu(), time.perf_counter(), 0
