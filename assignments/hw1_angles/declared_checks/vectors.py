@@ -33,8 +33,10 @@ def vector(rng: Generator, size: int) -> FloatArray:
 
 @draw.retrying
 def slanted_pair(rng: Generator, size: int) -> Pair:
-    """Obtuse for even sizes and acute for odd ones, and far from parallel."""
+    """Obtuse for even sizes and acute for odd ones, and far from parallel. Some have zeros."""
     u, v = vector(rng, size), vector(rng, size)
+    if size in (4, 8, 11):
+        u[0] = v[-1] = 0
     draw.assume(0.05 < (1 if size % 2 else -1) * cosine_similarity(u, v) < 0.98)
     return u, v
 

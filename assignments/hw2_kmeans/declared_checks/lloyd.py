@@ -3,6 +3,7 @@
 An exact tie is built from small whole numbers placed as mirror images, where every formula ties.
 """
 
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -233,6 +234,9 @@ def starts(rng: Generator, size: int) -> Start:
     draw.assume(30 < len(steps) <= 61 if size == 12 else len(steps) > (2 if size <= 2 else 3))
     for moved, labels in steps:
         draw.assume(draw.clear_least(squared_distances(X, moved)) and len({*labels}) == len(moved))
+    if size == 5:  # Before the end, points trade places and leave every cluster's size as it was.
+        sizes = [np.bincount(labels).tolist() for _, labels in steps]
+        draw.assume(any(a == b != sizes[-1] for a, b in pairwise(sizes)))
     # On this scale a centre's last moves are tiny, though the labels still change.
     return (X / 1e5, centers / 1e5) if size == 11 else (X, centers)
 

@@ -129,6 +129,9 @@ def departures(rng: Generator, size: int, ends: bool = False, cancelled: bool = 
     delay[1:3] += np.nan if cancelled else 0, 1440 if size % 4 == 2 else 0
     if ends:
         due[1:3] = delay[0], delay[0] + 60 * hours
+    if size % 2:  # A delay of 0 counts like any other.
+        draw.assume(15 not in (due + delay) % 60)
+        origins, due, delay = [*origins, here], np.append(due, 15), np.append(delay, 0)
     start = pd.Timestamp(2013, int(rng.integers(5, 10)), 14, 22, tz="America/New_York")
     due_at, left_at = (
         (start + pd.to_timedelta(m, "min")).as_unit("us") for m in (due, due + delay)

@@ -17,10 +17,12 @@ LEVELS = {"carrier": ["AA", "UA"], "origin": ["JFK", "LGA"], "dest": ["BOS", "MI
 
 
 def numbers(rng: Generator, size: int, shape: tuple[int, ...]) -> FloatArray:
-    """Whole numbers while a student could check by hand, and then decimals."""
+    """Whole numbers while a student could check by hand, and then decimals with a 0 among them."""
     if size <= 4:
         return rng.integers(-3, 10, shape).astype(float)
-    return rng.integers(-300, 600, shape) / (1000 if size == 10 else 10)
+    values = rng.integers(-300, 600, shape) / (1000 if size == 10 else 10)
+    values.flat[rng.integers(values.size)] = 0  # It is no gap.
+    return values
 
 
 def row_labels(rng: Generator, count: int) -> pd.Index:
@@ -183,6 +185,8 @@ def groups(rng: Generator, size: int, key_gaps: bool = False) -> Arguments:
 
     train, new = table(5 + 2 * size, 0.2), table(2 + size // 2, 0.5)
     new.iloc[0, -1] = np.nan
+    if size % 4 == 0:
+        new.iloc[-1, -1] = 0
     if size >= 3:
         new.loc[new.index[1], [odd_key, column]] = ["new", np.nan]
     # The first gap's group is just large enough, or one short. At size 5 all of `train` is short.
@@ -327,7 +331,7 @@ RANK_ONE.feedback("""
 @RANK_ONE.edge_case("gaps that cannot be worked out", points=1)
 def two_pieces(rng: Generator, size: int) -> tuple[FloatArray]:
     """At even sizes there is also an empty row and an empty column."""
-    first, second = 1 + size // 2, 2 + size // 3
+    first, second = 1 + size, 2 + size // 3
     known = np.zeros((first + second + 1 - size % 2,) * 2, dtype=bool)
     known[:first, :first] = linked_entries(rng, first, first, staircase=True)
     known[-second:, -second:] = linked_entries(rng, second, second, staircase=True)

@@ -136,8 +136,12 @@ def fleets(rng: Generator, size: int) -> Arguments:
     known = [exact] * least + [short] * (least - 1) + [large] * (least + 1)
     known += [None] * (least * (size > 3))
     values = (10.0 * rng.choice(40, len(known), replace=False)).tolist()
+    values[0] *= (given := size % 2)  # A known 0 is no gap, here or in the new rows.
     train: dict[str, Any] = {by: [*known, short], column: [*values, np.nan]}
-    new = {by: [exact, short, large, unseen, None, large], column: [np.nan] * 5 + [5.0]}
+    new = {
+        by: [exact, short, large, unseen, None, large],
+        column: [np.nan] * 5 + [5.0 * given],
+    }
     if size > 8:  # Another column's gaps must stay.
         train["temp"], new["temp"] = 50.0, [np.nan, 60.0] * 3
     settings = {"column": column, "by": by, "least": least}
