@@ -1,4 +1,4 @@
-"""Look through a staged release for solutions, hidden tests, the grader's data and the secret.
+"""Look through a staged release for solutions, hidden tests, private data and the secret.
 
 Lines are compared without their spacing, quotes and backslashes, so a copy is found in a script
 and in a notebook's JSON alike. Only a whole solution counts: statements and hints quote lines.
@@ -16,9 +16,11 @@ from pathlib import Path
 from typing import Literal
 
 from autograder.authoring.grader_rows import GraderRows
+from autograder.authoring.mentions import Mentions
 from autograder.authoring.staging import Staged
 from autograder.authoring.unpacking import Unpacker
 from autograder.checks.exercise import answer_cell_of
+from autograder.checks.handouts.manifest import visible_files
 from autograder.checks.packing import unpack
 from autograder.files.litter import files_in
 from autograder.grading.assignment import Master
@@ -27,6 +29,7 @@ from autograder.homework.generated_cells import as_json, packed_checks
 from autograder.homework.solution_markers import region_markers
 from autograder.homework.sources import read_notebook
 from autograder.store.homework import Homework
+from autograder.store.register import read_register
 
 _MOVE_IT = "Move that file away, or list it in c.CourseDirectory.ignore"
 
@@ -102,7 +105,17 @@ def find_leaks(homework: Homework, staged: Staged, secret: str) -> list[str]:
                 f"{place.name} cannot be searched for solutions, as {place.obstacle}, and no cell "
                 f"names it. {_MOVE_IT}. If students need it, give its name in a cell."
             )
-    return list(dict.fromkeys(leaks))
+    return list(dict.fromkeys([*leaks, *_about_the_class(homework, staged)]))
+
+
+def _about_the_class(homework: Homework, staged: Staged) -> Iterator[str]:
+    mentions = Mentions(read_register(homework.course))
+    for name, file in visible_files(staged.folder).items():
+        if mentions.is_about_the_class(file) and not _is_named(file, staged):
+            yield (
+                f"{name} names your students. Move it away, from a homework's source too. "
+                "If they need it, give its name in a cell."
+            )
 
 
 def _withheld(staged: Staged) -> Iterator[_Withheld]:
@@ -149,11 +162,11 @@ def _files(staged: Staged) -> Iterator[_Place]:
             unpacker = Unpacker()
             for inner, content in unpacker.contents(name, file.read_bytes()):
                 yield _Place(inner, "file", content)
-            if unpacker.obstacle and not is_named(file, staged):
+            if unpacker.obstacle and not _is_named(file, staged):
                 yield _Place(name, "file", b"", unpacker.obstacle)
 
 
-def is_named(file: Path, staged: Staged) -> bool:
+def _is_named(file: Path, staged: Staged) -> bool:
     """By a cell, or by a module or lesson in the same folder."""
     texts = [cell.source + cell.solution for master in staged.masters for cell in master.cells]
     texts += texts_of(files := files_in(staged.folder))

@@ -13,13 +13,13 @@ from autograder.homework.current_release import Outdated
 from autograder.homework.load import outline_assignment
 from autograder.lms.class_list import IDENTITY
 from autograder.lms.import_download import follow_decisions
-from autograder.lms.models import Register, load
 from autograder.marks.scoring import Scorer
 from autograder.marks.term.standing import Entry, Standing, Term, awaiting, entry_of, total_of
 from autograder.marks.term.weighting import require_no_weight, weighting_of
 from autograder.store.course import Course
 from autograder.store.homework import TERM, Homework
 from autograder.store.records import Record
+from autograder.store.register import read_register
 
 _GRADING = "grading"
 
@@ -65,7 +65,7 @@ def gather_term(course: Course) -> Term:
     if TERM in (known := course.homework_names()):
         raise CannotRun(f"A homework cannot be called {TERM!r}: the totals are. Rename it.")
     whole = Homework(course, TERM)
-    register = load(whole, Register)
+    register = read_register(whole.course)
     enrolled = set(register.enrolled)
     with course.gradebook():
         released = {

@@ -14,6 +14,8 @@ from autograder.files.litter import files_in
 from autograder.store.course import Course
 from autograder.store.homework import Homework
 
+_DAMAGE = (ValueError, TypeError, AttributeError, KeyError, nbformat.ValidationError)
+
 
 def notebooks_in(folder: Path) -> list[Path]:
     return sorted(folder.glob("[!.]*.ipynb"))
@@ -58,11 +60,16 @@ def _not_ignored(course: Course, folder: Path, found: list[Path]) -> dict[str, P
     }
 
 
-def read_notebook(file: Path) -> NotebookNode:
+def read_notebook(file: Path, must_be_valid: bool = False) -> NotebookNode:
     try:
-        return nbformat.convert(nbformat.reader.reads(json.dumps(json.loads(file.read_bytes()))), 4)
-    except (ValueError, AttributeError, FileNotFoundError, nbformat.ValidationError) as error:
-        raise CannotRun(f"{file} is not a readable notebook: {error}") from None
+        text = json.dumps(json.loads(file.read_bytes()))
+        notebook = nbformat.convert(nbformat.reader.reads(text), 4)
+        if must_be_valid:
+            nbformat.validate(notebook, relax_add_props=True)
+    except (*_DAMAGE, FileNotFoundError) as error:
+        reason = str(error).partition("\n")[0][:100]
+        raise CannotRun(f"{file} is not a readable notebook: {reason}") from None
+    return notebook
 
 
 def with_plain_line_ends(notebook: NotebookNode) -> NotebookNode:

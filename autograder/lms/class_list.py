@@ -11,8 +11,9 @@ from autograder.files.litter import is_litter
 from autograder.grading.doubts import Doubt
 from autograder.lms.earlier_term import from_an_earlier_term
 from autograder.lms.import_times import given_times
-from autograder.lms.models import FOLDER, Imported, Register, load
+from autograder.lms.models import FOLDER, Imported, load
 from autograder.store.homework import Homework
+from autograder.store.register import read_register
 
 IDENTITY = "identity"
 
@@ -58,7 +59,7 @@ class ClassList:
 
 
 def read_class_list(homework: Homework) -> ClassList:
-    register, imported = load(homework, Register), load_finished(homework)
+    register, imported = read_register(homework.course), load_finished(homework)
     expected = imported.expected(register)
     known = register.members | imported.participants
     members = {student: known[student] for student in imported.placed if student in known}

@@ -7,8 +7,9 @@ from datetime import timedelta
 from autograder.files.hashing import digest
 from autograder.grading.doubts import Doubt
 from autograder.lms.assign.submitted_folder import digest_in_place
-from autograder.lms.models import FOLDER, STRAY, Imported, Register
+from autograder.lms.models import FOLDER, STRAY, Imported
 from autograder.store.homework import Homework
+from autograder.store.register import Register
 
 EARLIER_TERM = "earlier-term"
 _A_TERM = timedelta(days=90)

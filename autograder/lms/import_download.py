@@ -16,7 +16,7 @@ from autograder.lms.csv_tables import Table, read_table
 from autograder.lms.download.keep_attempts import keep
 from autograder.lms.download.sort_files import Download, sort_out
 from autograder.lms.download.wrong_homework import require_this_homework
-from autograder.lms.models import BLIND, FOLDER, Imported, Placed, Register, Sheet
+from autograder.lms.models import BLIND, FOLDER, Imported, Placed, Sheet
 from autograder.lms.platforms import platform_of
 from autograder.lms.rosters import load_worksheet, read_sheet, save_sheet, understood
 from autograder.lms.students.directory import Directory
@@ -24,13 +24,14 @@ from autograder.lms.students.enrol import enrol
 from autograder.store.course import Course
 from autograder.store.decisions import Decisions
 from autograder.store.homework import Homework
+from autograder.store.register import Register, read_register, write_register
 
 _MOST_CHANGES = 8
 
 
 def take_in(homework: Homework, submissions: Path | None, roster: Path | None) -> list[str]:
     """Returns sentences for the instructor. The caller holds the course's lock."""
-    register, imported = models.load(homework, Register), models.load(homework, Imported)
+    register, imported = read_register(homework.course), models.load(homework, Imported)
     worksheet, folders = load_worksheet(homework), _folders(homework.course)
     said: list[str] = []
     sheet, chosen, novel = None, {}, []
@@ -71,7 +72,7 @@ def take_in(homework: Homework, submissions: Path | None, roster: Path | None) -
         # Until the last write below, grading refuses: it could pair new work with an old time.
         midway = {"unfinished": True, "resumable": not has_input and _can_resume(imported)}
         models.save(homework, imported.model_copy(update=midway))
-    models.save(homework, register)
+    write_register(homework.course, register)
     if sheet and sheet.lms:
         save_sheet(homework, sheet)
     if has_input:
@@ -91,7 +92,7 @@ def follow_decisions(homework: Homework) -> list[str]:
     imported = models.load(homework, Imported)
     if not imported.work or not _can_resume(imported):
         return []
-    basis = _basis(homework, models.load(homework, Register), imported, Decisions(homework))
+    basis = _basis(homework, read_register(homework.course), imported, Decisions(homework))
     is_current = imported.basis == basis and not imported.unfinished
     return [] if is_current else take_in(homework, None, None)
 

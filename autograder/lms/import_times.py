@@ -6,10 +6,11 @@ from autograder.files.errors import CannotRun
 from autograder.files.text import some
 from autograder.lms.assign.owners_csv import everyone_known
 from autograder.lms.assign.submitted_folder import digest_in_place
-from autograder.lms.models import Imported, Member, Times, load, save
+from autograder.lms.models import Imported, Times, load, save
 from autograder.lms.platforms.interface import HandIn
 from autograder.lms.students.directory import Directory, series_of
 from autograder.store.homework import Homework
+from autograder.store.register import Member
 
 _MOST_DAYS_FROM_DUE = 300
 

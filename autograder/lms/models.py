@@ -10,6 +10,7 @@ from autograder.files.writing import write_changed
 from autograder.grading.doubts import Doubt
 from autograder.store.homework import Homework
 from autograder.store.records import read_stored
+from autograder.store.register import Member, Register
 
 FOLDER, STRAY, BY_HAND = "folder", "stray", "by-hand"
 """Where work comes from, if from no LMS. A stray is a file that fits no pattern of its download."""
@@ -20,28 +21,6 @@ COMMON_IDS = ("login", "id", "email", "number")
 
 class Stored(BaseModel):
     format: Literal[1] = 1
-
-
-class Member(BaseModel):
-    name: str = ""
-    ids: dict[str, str] = {}
-    """By kind: one of COMMON_IDS, or the name of an LMS that numbers its users itself."""
-    listed: bool = False
-    """Whether any roster has had them. The others are known only from a download."""
-
-    @property
-    def aliases(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(self.ids.values()))
-
-
-class Register(Stored):
-    """Everyone whom the course has known, by their folder's name, which never changes."""
-
-    members: dict[str, Member] = {}
-    enrolled: list[str] = []
-    test_accounts: list[str] = []
-    doubts: dict[str, dict[str, str]] = {}
-    """By homework and student, why a later roster made it doubtful who did that work."""
 
 
 class Row(BaseModel):
@@ -161,12 +140,7 @@ class Times(Stored):
 
 
 _Kind = TypeVar("_Kind", bound=Stored)
-_FILES = {
-    Register: "class.json",
-    Imported: "intake.json",
-    Exports: "exports.json",
-    Times: "times.json",
-}
+_FILES = {Imported: "intake.json", Exports: "exports.json", Times: "times.json"}
 
 
 def export_files(homework: Homework, lms: str) -> list[Path]:
@@ -175,13 +149,9 @@ def export_files(homework: Homework, lms: str) -> list[Path]:
 
 
 def load(homework: Homework, kind: type[_Kind], file: Path | None = None) -> _Kind:
-    file = file or _file(homework, kind)
+    file = file or homework.attempts / _FILES[kind]
     return read_stored(homework.course, file, kind, remedy="restore") or kind()
 
 
 def save(homework: Homework, state: Stored, file: Path | None = None) -> None:
-    write_changed(file or _file(homework, type(state)), state.model_dump_json())
-
-
-def _file(homework: Homework, kind: type[Stored]) -> Path:
-    return (homework.attempts.parent if kind is Register else homework.attempts) / _FILES[kind]
+    write_changed(file or homework.attempts / _FILES[type(state)], state.model_dump_json())

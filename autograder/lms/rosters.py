@@ -8,10 +8,11 @@ from autograder.files.errors import CannotRun
 from autograder.files.names import folded
 from autograder.files.people import squeezed
 from autograder.lms.csv_tables import Table
-from autograder.lms.models import COMMON_IDS, Member, Row, Sheet, load, save
+from autograder.lms.models import COMMON_IDS, Row, Sheet, load, save
 from autograder.lms.platforms import every_platform, platform_of
 from autograder.lms.platforms.interface import Platform
 from autograder.store.homework import Homework
+from autograder.store.register import Member
 
 _HEADINGS = {
     "login": "username login loginid sisloginid netid user benutzername anmeldename",

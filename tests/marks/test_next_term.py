@@ -155,8 +155,15 @@ def test_what_strayed_among_the_teaching_reaches_neither_the_kit_nor_the_next_te
     shutil.copy(last.root / "roster.csv", lectures / "class.csv")
     assert_refused(run_course(last.root, "kit", "../kit"), "class.csv names your students")
     shutil.copy(last.root / "download.zip", last.root / "assignments" / NAME / "work.zip")
+    assert_refused(last.run("release"), "work.zip")
     shutil.copy(last.root / ".grading-secret", lectures / "secret.txt")
     new, said = start_next(last)
     assert all(name in said for name in ("class.csv", "work.zip", "secret.txt"))
     assert [file.name for file in (new.root / "lectures").iterdir()] == ["birds.csv"]
     assert not list(new.root.rglob("*.zip"))
+
+
+def test_a_roster_beside_the_homework_is_not_released(last):
+    shutil.copy(last.root / "roster.csv", last.root / "assignments" / NAME / "class.csv")
+    assert_refused(last.run("release"), "class.csv names your students")
+    assert not (last.root / "release" / NAME / "class.csv").exists()

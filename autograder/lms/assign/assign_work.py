@@ -12,12 +12,13 @@ from autograder.lms.assign.choose_attempt import EARLIER, Chooser
 from autograder.lms.assign.partial_uploads import Parts
 from autograder.lms.assign.submitted_folder import digest_in_place, set_aside
 from autograder.lms.download.keep_attempts import date_from_worksheet
-from autograder.lms.models import BY_HAND, FOLDER, Imported, Placed, Register, Sheet, Work
+from autograder.lms.models import BY_HAND, FOLDER, Imported, Placed, Sheet, Work
 from autograder.lms.platforms import NAMES, platform_of
 from autograder.lms.students.directory import Directory
 from autograder.lms.students.match_sender import Owners, Ruling
 from autograder.store.decisions import Decisions
 from autograder.store.homework import Homework
+from autograder.store.register import Register
 
 
 class Assigner:

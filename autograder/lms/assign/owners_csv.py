@@ -11,11 +11,12 @@ from autograder.files.text import some
 from autograder.files.writing import write_changed
 from autograder.grading.doubts import Doubt
 from autograder.lms.csv_tables import Table
-from autograder.lms.models import Imported, Member, Register, load
+from autograder.lms.models import Imported, load
 from autograder.lms.rosters import places_in
 from autograder.lms.students.directory import Directory
 from autograder.store.decisions import Decisions
 from autograder.store.homework import Homework
+from autograder.store.register import Member, read_register
 
 FILE = "owners.csv"
 OWNER, GROUP = "owner", "group"
@@ -71,7 +72,7 @@ def read_choices(homework: Homework, table: Table, imported: Imported) -> dict[s
 
 def everyone_known(homework: Homework) -> Directory:
     by_hand = {student: Member() for student in homework.students_who_submitted()}
-    listed = load(homework, Register).members | load(homework, Imported).participants
+    listed = read_register(homework.course).members | load(homework, Imported).participants
     return Directory(by_hand | listed)
 
 

@@ -10,11 +10,12 @@ from autograder.files.errors import CannotRun
 from autograder.files.names import folded
 from autograder.lms.archives import Entry
 from autograder.lms.csv_tables import Table
-from autograder.lms.models import Member, Sender, Sheet
+from autograder.lms.models import Sender, Sheet
 from autograder.lms.platforms.interface import Column, Piece, Platform, Sorted
 from autograder.lms.students.directory import Directory
 from autograder.lms.students.match_sender import Owners
 from autograder.store.homework import Homework
+from autograder.store.register import Member
 
 PATTERN = re.compile(r"([^/]+?_[^/]+?)_[^\W\d_]+_(\d{4}(?:-\d\d){5})(?:\.txt|_(.+))", re.DOTALL)
 _TEST_LOGIN = "_previewuser"

@@ -4,9 +4,10 @@ import re
 
 from autograder.files.people import squeezed
 from autograder.lms.csv_tables import Table
-from autograder.lms.models import Imported, Member, Sheet, Work
+from autograder.lms.models import Imported, Sheet, Work
 from autograder.lms.platforms.interface import Address, Column, Platform
 from autograder.lms.students.match_sender import Owners, Ruling
+from autograder.store.register import Member
 
 
 class BrightspaceOwners(Owners):

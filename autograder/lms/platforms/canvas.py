@@ -12,12 +12,13 @@ from autograder.files.errors import CannotRun
 from autograder.files.people import spellings, squeezed
 from autograder.lms.archives import Entry
 from autograder.lms.csv_tables import Table
-from autograder.lms.models import Imported, Member, Row, Sender, Sheet, Work
+from autograder.lms.models import Imported, Row, Sender, Sheet, Work
 from autograder.lms.numbers import is_same_grade
 from autograder.lms.platforms.interface import Address, Column, HandIn, Piece, Platform, Sorted
 from autograder.lms.students.directory import Directory
 from autograder.lms.students.match_sender import Owners, Ruling
 from autograder.store.homework import Homework
+from autograder.store.register import Member
 
 _ANONYMOUS = r"(?P<late>(?i:late)_)?anon_(?P<id>[A-Za-z0-9]{5})_(?:(?P<file>\d+)_)?(?P<path>[^/]+)"
 _IDENTITY = (

@@ -12,11 +12,12 @@ from autograder.files.errors import CannotRun
 from autograder.grading.doubts import Doubt
 from autograder.lms.archives import Entry
 from autograder.lms.csv_tables import Table
-from autograder.lms.models import COMMON_IDS, Attempt, Imported, Member, Row, Sender, Sheet
+from autograder.lms.models import COMMON_IDS, Attempt, Imported, Row, Sender, Sheet
 from autograder.lms.numbers import read_time
 from autograder.lms.students.directory import Directory
 from autograder.lms.students.match_sender import Owners
 from autograder.store.homework import Homework
+from autograder.store.register import Member
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,8 @@ from collections import defaultdict
 
 from autograder.files.names import folded
 from autograder.files.people import spellings, squeezed
-from autograder.lms.models import COMMON_IDS, FOLDER, Member
+from autograder.lms.models import COMMON_IDS, FOLDER
+from autograder.store.register import Member
 
 
 def series_of(kind: str) -> str:

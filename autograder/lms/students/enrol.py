@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 from autograder.files.names import folded, folder_name, unused
 from autograder.files.people import spellings
-from autograder.lms.models import COMMON_IDS, Member, Register, Row, Sheet
+from autograder.lms.models import COMMON_IDS, Row, Sheet
 from autograder.lms.students.directory import Directory
 from autograder.lms.students.identity import described, is_same_name, is_same_person
+from autograder.store.register import Member, Register
 
 
 def enrol(register: Register, sheet: Sheet, folders: dict[str, list[str]]) -> list[str]:

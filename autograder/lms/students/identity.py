@@ -2,8 +2,8 @@
 
 from autograder.files.names import folded
 from autograder.files.people import spellings, words
-from autograder.lms.models import Member
 from autograder.lms.students.directory import series_of
+from autograder.store.register import Member
 
 # A login or an address is often handed on to a newcomer. A student number seldom is.
 _LASTING = {"id", "number"}

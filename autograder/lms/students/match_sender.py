@@ -8,8 +8,9 @@ from typing import ClassVar
 from autograder.files.names import folded, folder_name, unused
 from autograder.files.people import squeezed
 from autograder.files.text import some
-from autograder.lms.models import Imported, Member, Register, Sender, Sheet, Work
+from autograder.lms.models import Imported, Sender, Sheet, Work
 from autograder.lms.students.directory import Directory
+from autograder.store.register import Member, Register
 
 
 @dataclass(frozen=True)

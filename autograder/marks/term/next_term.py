@@ -11,14 +11,13 @@ from typing import Any
 import tomlkit
 from sqlalchemy import insert, select
 
+from autograder.authoring.mentions import LARGEST_READ, Mentions
 from autograder.checks.handouts.manifest import LECTURES
 from autograder.files.errors import CannotRun
 from autograder.files.layout import CONFIG_FILE, SETTINGS_FILE
 from autograder.files.litter import LEFT_BY_WORKING, files_in
 from autograder.homework.course_code import beside_notebooks, shared_code
 from autograder.homework.sources import header_and_footer
-from autograder.lms.models import Register, load
-from autograder.lms.students.mentions import LARGEST_READ, Mentions
 from autograder.marks.rubrics import guide_of, rubric_in
 from autograder.store.configuration import EARLIER_SECTIONS
 from autograder.store.course import Course
@@ -27,6 +26,7 @@ from autograder.store.gradebook.tables import RUBRICS
 from autograder.store.homework import Homework
 from autograder.store.material import ORIGIN_FILE
 from autograder.store.new_course import require_new, start_afresh
+from autograder.store.register import read_register
 from autograder.store.secret import read_secret
 from autograder.store.settings import read_settings_file, settings_text
 from autograder.store.state import read_state
@@ -106,7 +106,7 @@ def _teaching_files(course: Course) -> set[Path]:
 
 def _of_this_term(course: Course, files: set[Path]) -> set[Path]:
     """What has strayed among the teaching: a roster, a download, a copy of the secret."""
-    mentions = Mentions(load(Homework(course, LECTURES), Register))
+    mentions = Mentions(read_register(course))
     secret = read_secret(course.root).encode()
     return {
         file

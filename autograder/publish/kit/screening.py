@@ -5,7 +5,7 @@ A release was proved when it was made, but since then it has lain in a folder th
 
 from nbgrader import api, utils
 
-from autograder.authoring.leaks import find_leaks, is_named
+from autograder.authoring.leaks import find_leaks
 from autograder.authoring.staging import Staged
 from autograder.checks.handouts.manifest import LECTURES, visible_files
 from autograder.files.errors import CannotRun
@@ -19,8 +19,6 @@ from autograder.homework.sources import (
     read_notebook,
     read_sources,
 )
-from autograder.lms.models import Register, load
-from autograder.lms.students.mentions import Mentions
 from autograder.publish.clean_lessons import require_unanswered
 from autograder.store.course import Course
 from autograder.store.homework import Homework
@@ -80,10 +78,3 @@ def _refuse_leaks(homework: Homework, staged: Staged) -> None:
         raise CannotRun(
             f"No kit was written. In {homework.course.shown(staged.folder)}/, {leaks[0]}"
         )
-    mentions = Mentions(load(homework, Register))
-    for file in visible_files(staged.folder).values():
-        if mentions.is_about_the_class(file) and not is_named(file, staged):
-            raise CannotRun(
-                f"No kit was written. {homework.course.shown(file)} names your students. Move it "
-                "away, from a homework's source too. If they need it, give its name in a cell."
-            )

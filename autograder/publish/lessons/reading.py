@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-import nbformat
 from nbformat import NotebookNode
 
 from autograder.files.errors import CannotRun
+from autograder.homework.sources import read_notebook
 from autograder.publish.clean_lessons import clear_outputs, require_unanswered
 from autograder.publish.syllabus import Syllabus
 
@@ -76,12 +76,7 @@ def find_lessons(course: Path) -> list[Lesson]:
 
 
 def _read(course: Path, path: str) -> NotebookNode:
-    try:
-        notebook = nbformat.reads((course / path).read_text(encoding="utf-8-sig"), as_version=4)
-        nbformat.validate(notebook, relax_add_props=True)
-    except (ValueError, TypeError, AttributeError, KeyError, nbformat.ValidationError) as error:
-        reason = str(error).partition("\n")[0][:100]
-        raise CannotRun(f"{path} cannot be read as a notebook: {reason}") from error
+    notebook = read_notebook(course / path, must_be_valid=True)
     for number, cell in enumerate(notebook.cells, start=1):
         if _is_homework(cell):
             raise CannotRun(

@@ -81,7 +81,7 @@ def test_homework_among_the_lessons_is_refused(tmp_path, cell):
 @pytest.mark.parametrize("text", ["", "[]", '{"nbformat": 4}', '{"nbformat": 4, "cells": [1]}'])
 def test_a_damaged_notebook_is_named(folder, text):
     (folder / "lectures/02.ipynb").write_text(text)
-    assert_refused(run_course(folder, "site", "public"), "lectures/02.ipynb cannot be read")
+    assert_refused(run_course(folder, "site", "public"), "lectures/02.ipynb is not a readable")
 
 
 def test_it_needs_a_course_with_lessons(tmp_path):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from autograder.authoring.unpacking import Unpacker
 from autograder.files.people import spellings, squeezed
-from autograder.lms.models import Register
+from autograder.store.register import Register
 
 _SHORTEST = 7
 """A shorter name or id may stand in any data by chance."""

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from autograder.lms.models import Member, Register
-from autograder.lms.students.mentions import Mentions
+from autograder.authoring.mentions import Mentions
+from autograder.store.register import Member, Register
 
 NUMBERS = np.random.default_rng(0).integers(10**6, 10**7, 1000).astype(str)
 CLASS = Mentions(
