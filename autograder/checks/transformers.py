@@ -7,6 +7,7 @@ import inspect
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
+from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
 
@@ -48,7 +49,7 @@ def put_to_work(build: Any, settings: dict[str, Any], X: Any, y: Any, X_new: Any
     training, new_rows = codec.snapshot((X, y)), codec.snapshot(X_new)
 
     def fitted(model: Any) -> Any:
-        model.fit(*codec.copy(training))
+        model.fit(*deepcopy((X, y)))
         return model
 
     def applied(model: Any) -> Any:
@@ -57,14 +58,14 @@ def put_to_work(build: Any, settings: dict[str, Any], X: Any, y: Any, X_new: Any
 
     def refitted() -> Any:
         model = build(**codec.copy(settings))
-        for make_rows in (_worth_learning, codec.copy):
+        for make_rows in (_worth_learning, deepcopy):
             with suppress(Exception):  # The new rows need not be fit to learn from.
                 rows = make_rows(X_new)
                 model.fit(rows, _stretched(y, rows))
                 break
         return applied(fitted(model))
 
-    learnt_from, transformed = codec.copy(training), codec.copy(new_rows)
+    learnt_from, transformed = deepcopy((X, y)), deepcopy(X_new)
     model = build(**codec.copy(settings))
     returned = model.fit(*learnt_from)
     changed_by = "fit" if training.differs_from(learnt_from) else ""

@@ -18,8 +18,9 @@ _RARELY_CALLED = {
 
 
 def start_quickly() -> None:
-    # jsonschema spends two seconds importing this, if it can, for a format that no notebook uses.
-    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    # jsonschema spends two seconds importing these, if it can, for formats that no notebook uses.
+    for name in ("rfc3987_syntax", "rfc3986_validator", "isoduration"):
+        sys.modules.setdefault(name, None)  # type: ignore[arg-type]
     # Searching the libraries for garbage, as they load and at the exit, takes most of a second.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
