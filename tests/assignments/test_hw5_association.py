@@ -265,3 +265,22 @@ def test_the_exact_p_value_is_scipys():
     for case in cases_of("exact_p_value"):
         theirs = stats.permutation_test(case.arguments, gap, alternative="greater")
         assert case.expected == pytest.approx(theirs.pvalue)
+
+
+TELLING = [
+    ("theils_u", lambda x, y, _: len({*zip(x, y, strict=True)}) > len({*map("{}{}".format, x, y)})),
+    ("theils_u", lambda x, y, _: x.nunique() > x[y.notna()].nunique() == 1),
+    ("ncc", lambda x, y, b, _: all(((v.rank() - 1) * b // len(v)).nunique() < b for v in (x, y))),
+    (
+        "follow_up",
+        lambda values, groups, _: values.groupby(groups).agg(frozenset).duplicated().any(),
+    ),
+    ("peel_outliers", lambda table, *_: table.duplicated().any()),
+]
+
+
+@pytest.mark.parametrize(("name", "is_telling"), TELLING)
+def test_each_secret_draws_the_inputs_that_show_rare_slips(name, is_telling):
+    for seed in ("visible", "one", "two"):
+        groups = draw_check(EXERCISES[name], seed, with_mistakes=False).groups
+        assert any(is_telling(*c.arguments, c.expected) for group in groups for c in group.cases)

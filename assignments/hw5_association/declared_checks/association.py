@@ -48,8 +48,8 @@ def linked(rng: Generator, size: int, low: float = 0.55, high: float = 0.95) -> 
     b = np.where(rng.random(n) < low, a % c, rng.integers(0, c, n))
     counts = stats.contingency.crosstab(a, b).count
     draw.assume(counts.shape == (r, c) and low < stats.contingency.association(counts) < high)
-    index = row_labels(rng, n)
-    return pd.Series(np.take([*"abcd"], a), index), pd.Series(np.take([*"pqrs"], b), index)
+    xs, ys = ["a", "ab", "c", "d"], ["bp", "p", "r", "s"]  # a + bp and ab + p glue together alike.
+    return pd.Series(np.take(xs, a), index := row_labels(rng, n)), pd.Series(np.take(ys, b), index)
 
 
 def with_gaps(rng: Generator, size: int) -> Arguments:
@@ -98,14 +98,15 @@ def v_by_scipy(x: pd.Series, y: pd.Series, corrected: bool = False) -> float:
     return np.sqrt(max(0, phi2 - r * c * bias) / min(r - r * r * bias, c - c * c * bias))
 
 
-def with_constant_x(rng: Generator, size: int) -> Arguments:
+def with_constant_x(rng: Generator, size: int, gap: bool = False) -> Arguments:
     _, y = linked(rng, size)
-    return pd.Series("a", y.index), y
+    lost = np.arange(len(y)) < (gap and size == 3)  # x differs only in a row that is left out.
+    return pd.Series("a", y.index).mask(lost, "e"), y.mask(lost)
 
 
 THEILS_U = Exercise(theils_u, linked, Numbers(), points=3, banned=BANNED)
 THEILS_U.edge_case("y is constant", lambda rng, size: with_constant_x(rng, size)[::-1])
-THEILS_U.edge_case("x is constant", with_constant_x, 0.5)
+THEILS_U.edge_case("x is constant", partial(with_constant_x, gap=True), 0.5)
 THEILS_U.edge_case("gaps", with_gaps, 0.5)
 THEILS_U.edge_case("a category that no row has", with_unused, 0.5)
 THEILS_U.feedback("""
@@ -178,8 +179,9 @@ NCC.feedback("""
 
 @NCC.edge_case("tied values", points=0.5)
 def with_ties(rng: Generator, size: int) -> Arguments:
-    """Every other way of ranking ties gives another answer."""
+    """Every other way of ranking ties gives another answer. At size 1 neither fills every bin."""
     x, y, bins = curve(rng, size + 1, tied=True)
+    draw.assume(size > 1 or all(((v.rank() - 1) * bins // len(v)).nunique() < bins for v in (x, y)))
     ranks = (stats.rankdata([x, y], ties, axis=1) for ties in ["average", "ordinal", "min", "max"])
     right, *others = (information(*(r - 1) * bins // len(x)) / np.log2(bins) for r in ranks)
     draw.assume(all(abs(other - right) > 1e-3 for other in others))
@@ -315,6 +317,7 @@ def noisy_copies(rng: Generator, size: int, k: int = 0) -> Arguments:
     draw.assume(lead >= 1e-3 and min(map(bits, sources)) > 0)
     draw.assume(k or chosen != picks(columns, target, picked, miss if size > 2 else lambda _: 0)[0])
     table = pd.DataFrame(columns | {"day": np.take([*"pqrs"], columns["day"])}, row_labels(rng, n))
+    table = table.replace(2, 11)  # As text, 1 + 11 and 11 + 1 glue together alike.
     return table, pd.Series(np.take([*"abc"], target), table.index), picked
 
 

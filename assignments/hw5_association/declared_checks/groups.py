@@ -133,6 +133,8 @@ def grouped(rng: Generator, size: int, extra: Any = ()) -> tuple[pd.Series, pd.S
         offsets = rng.choice(np.arange(-6, 7), 2 + place + place * (size // 6), replace=False)
         centre = 0 if size % 4 == 0 else rng.integers(0, 30)
         rows += [(float(value), name) for value in centre + rng.integers(1, 3) * offsets]
+    if size in (5, 9):  # A twin of the first group, so that raw p-values tie.
+        rows += [(value, "WN") for value, name in rows if name == names[0]]
     shuffled = [rows[i] for i in rng.permutation(len(rows))]
     table = pd.DataFrame(shuffled, row_labels(rng, len(rows)), ["value", "group"])
     return table["value"], table["group"]
@@ -190,6 +192,8 @@ def strip(rng: Generator, size: int, none_beyond: bool = False) -> Arguments:
     p, most = 2 + size // 7, 2 + size // 5
     X = rng.normal(20, 6, (n := p + most + 4 + size // 3, 1)) + rng.normal(0, 1.5, (n, p))
     X[:most] += rng.normal(0, 7, (most, p))
+    if size in (4, 6, 7, 10):  # A row's twin is one of the others.
+        X[most] = X[0]
     X = left = rng.permutation(X).round()
     tops = []
     for _ in range(most + 1):  # No round is flat or nearly tied.
