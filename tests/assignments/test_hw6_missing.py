@@ -93,3 +93,23 @@ def test_near_misses_lose_only_what_they_should(verdicts_for):
     )
     scores = {name: verdict.score for name, verdict in failed.items()}
     assert scores == {"knn_impute": 0, "soft_impute_step": 0, "best_swap": 2}
+
+
+TELLING = [
+    ("gap_distances", lambda X, _: np.isnan(X).all(axis=0).any()),
+    ("knn_impute", lambda X, *_: (EXERCISES["gap_distances"].reference(X) == 0).sum() > len(X)),
+    ("gower_distances", lambda *args: len(args) == 3 and args[1]["delay"].isna().all()),
+    ("fill_by_group", lambda train, *_: train.isin(["1", "11"]).any().sum() > 1),
+    ("complete_rank_one", lambda X, _: len(X) >= 12),
+    ("complete_rank_one", lambda X, _: (np.nansum(X, axis=1) == 0).any() and len(X) == 5),
+    ("hot_deck", lambda t, *_: (EXERCISES["gower_distances"].reference(t) == 0).sum() > len(t)),
+    ("best_swap", lambda _, medoids, best: 0 in best and 0 not in medoids),
+    ("best_swap", lambda D, *_: D.max() > 100_000),
+]
+
+
+@pytest.mark.parametrize(("name", "is_telling"), TELLING)
+def test_each_secret_draws_the_inputs_that_show_rare_slips(name, is_telling):
+    for seed in ("visible", "one", "two"):
+        groups = draw_check(EXERCISES[name], seed, with_mistakes=False).groups
+        assert any(is_telling(*c.arguments, c.expected) for group in groups for c in group.cases)

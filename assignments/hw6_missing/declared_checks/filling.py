@@ -20,7 +20,7 @@ def numbers(rng: Generator, size: int, shape: tuple[int, ...]) -> FloatArray:
     """Whole numbers while a student could check by hand, and then decimals with a 0 among them."""
     if size <= 4:
         return rng.integers(-3, 10, shape).astype(float)
-    values = rng.integers(-300, 600, shape) / (1000 if size == 10 else 10)
+    values = rng.integers(-300, 600, shape) / {9: 0.01, 10: 1000}.get(size, 10)
     values.flat[rng.integers(values.size)] = 0  # It is no gap.
     return values
 
@@ -36,7 +36,10 @@ def overlapping_rows(rng: Generator, size: int, extra_rows: int = 0) -> FloatArr
     """Any two rows share a column, and every column has a value."""
     known = rng.random((2 + size // 2 + extra_rows, 3 + size // 4)) > 0.25
     draw.assume((known @ known.T).all() and known.any(axis=0).all() and not known.all())
-    return np.where(known, numbers(rng, size, known.shape), np.nan)
+    values = numbers(rng, size, known.shape)
+    if size == 4:  # Two rows are at distance 0, and one is a donor to the other.
+        values[2] = values[1]
+    return np.where(known, values, np.nan)
 
 
 GAP_DISTANCES = Exercise(gap_distances, overlapping_rows, Numbers(), points=2)
@@ -61,11 +64,13 @@ GAP_DISTANCES.feedback("""
 
 @GAP_DISTANCES.edge_case("rows that share no column", points=0.5)
 def strangers(rng: Generator, size: int) -> tuple[FloatArray]:
-    """The first two rows share no column. At even sizes the last row is empty."""
+    """The first two rows share no column. At even sizes a row is empty, and at size 3 a column."""
     X = numbers(rng, size, (3 + size // 2, 3))
     X[0, 1:] = X[1, 0] = np.nan
     if size % 2 == 0:
         X[-1] = np.nan
+    if size == 3:
+        X[:, -1] = np.nan
     return (rng.permutation(X, axis=1),)
 
 
@@ -177,7 +182,8 @@ def groups(rng: Generator, size: int, key_gaps: bool = False) -> Arguments:
     column, odd_key = "seats" if size % 2 else "age", keys[size % len(keys)]
 
     def table(count: int, missing: float) -> pd.DataFrame:
-        cells = {key: rng.choice(LEVELS[key], count).astype(object) for key in sorted(keys)}
+        levels = LEVELS if size < 9 else dict.fromkeys(keys, ("1", "11"))  # These glue alike.
+        cells = {key: rng.choice(levels[key], count).astype(object) for key in sorted(keys)}
         values = numbers(rng, size, (count,))
         values[rng.permutation(count) < missing * count] = np.nan
         cells[odd_key][: key_gaps * count // 2] = None
@@ -190,7 +196,9 @@ def groups(rng: Generator, size: int, key_gaps: bool = False) -> Arguments:
     if size >= 3:
         new.loc[new.index[1], [odd_key, column]] = ["new", np.nan]
     # The first gap's group is just large enough, or one short. At size 5 all of `train` is short.
-    count = train[column][(train[keys] == new[keys].iloc[0]).all(axis=1)].count()
+    count = (peers := (train[keys] == new[keys].iloc[0]).all(axis=1) & train[column].notna()).sum()
+    if size in (7, 11):  # Its values repeat, and their median is 0.
+        train.loc[peers, column] = 0
     least = len(train) if size == 5 else 1 if key_gaps else max(1, count + (size % 2 == 0))
     return train, new, column, keys, least
 
@@ -301,13 +309,16 @@ def linked_entries(rng: Generator, rows: int, columns: int, staircase: bool) -> 
 def product_table(rng: Generator, size: int, known: np.ndarray) -> tuple[FloatArray]:
     factors = [1, 2, 3, 4, 5] if size <= 2 else [-3, -2, -0.5, 0.25, 1, 1.5, 4, 7]
     u, v = (rng.choice(factors, count).astype(float) for count in known.shape)
-    return (np.where(rng.permutation(rng.permutation(known), axis=1), np.outer(u, v), np.nan),)
+    v[1] = -v[0] if size == 7 else v[1]  # The first two columns cancel.
+    return (rng.permutation(rng.permutation(np.where(known, np.outer(u, v), np.nan)), axis=1),)
 
 
 def one_piece(rng: Generator, size: int) -> tuple[FloatArray]:
-    rows = 2 + size // 2
+    rows = 12 if size == 12 else 2 + size // 2  # Two sweeps do not reach along so long a chain.
     known = linked_entries(rng, rows, rows + (0, 0, 1, -1)[size % 4], staircase=size % 3 == 0)
-    if size in (7, 10):
+    if size == 7:  # The last row has only the two entries that cancel.
+        known[:, :2], known[-1, 2:] = True, False
+    if size == 10:
         known |= rng.random(known.shape) < 0.3
     return product_table(rng, size, known)
 

@@ -85,6 +85,7 @@ def gappy_tables(rng: Generator, size: int) -> Arguments:
     draw.assume(gaps.any(axis=0).all() and (~gaps).sum(axis=0).min() > 1)
     table = mixed_table(rng, size, len(gaps))
     table = table.mask(gaps & (table.columns != "rain"))  # A boolean column can hold no gap.
+    table.loc[table.index[4:] if size == 6 else [], "delay"] = np.nan  # `other` has none of it.
     draw.assume((table.nunique() >= 2).all())
     return split(table, size)
 
@@ -119,7 +120,10 @@ def deck(rng: Generator, size: int, enough: bool = True) -> Arguments:
     donors = 2 + size // 6 if enough else 0 if size == 2 else (takers - 1) // limit
     table = mixed_table(rng, size, max(takers + donors, 3))
     gaps = np.zeros(table.shape, dtype=bool)
-    for row in rng.permutation(len(table))[donors:]:
+    order = rng.permutation(len(table))
+    if size in (4, 7, 10):  # The first taker is at distance 0 from a donor.
+        table.iloc[order[donors:].min()] = table.iloc[order[0]]
+    for row in order[donors:]:
         gaps[row, rng.choice(np.flatnonzero(table.columns != "rain"), 1 + (rng.random() < 0.4))] = 1
     D = gower_distances(table := table.mask(gaps))[gaps.any(axis=1)][:, ~gaps.any(axis=1)]
     draw.assume(not enough or size == 12 or np.bincount(D.argmin(axis=1)).max() > limit)
@@ -173,14 +177,15 @@ def swap_costs(D: FloatArray, medoids: list[int]) -> FloatArray:
 def distances_and_medoids(rng: Generator, size: int) -> tuple[FloatArray, list[int]]:
     """Whole numbers, so that costs which are equal are exactly equal."""
     n, k = 4 + size, 1 if size == 4 else 2 + size // 5
-    upper = np.triu(rng.integers(1, 10 * size, (n, n)), k=1).astype(float)
+    upper = np.triu(rng.integers(1, 10 * size, (n, n)), k=1) * (10_000.0 if size == 9 else 1.0)
     return upper + upper.T, rng.choice(n, k, replace=False).tolist()
 
 
 def one_best_swap(rng: Generator, size: int) -> Arguments:
-    """At size 1 it saves as little as it can."""
+    """At size 1 it saves as little as it can. At size 2 it brings in row 0."""
     D, medoids = distances_and_medoids(rng, size)
-    best, second = np.sort(swap_costs(D, medoids), axis=None)[:2]
+    best, second = np.sort(costs := swap_costs(D, medoids), axis=None)[:2]
+    draw.assume(size != 2 or best in costs[:, 0])
     draw.assume(
         best < second and 0 < D[medoids].min(axis=0).sum() - best <= (1 if size == 1 else np.inf)
     )
