@@ -5,12 +5,14 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from autograder.checks.cases import draw_check
 from autograder.homework.declarations import load_exercises
 from tests.support.courses import ROOT
 
 NAME = "hw7_pipelines"
 FOLDER = ROOT / "assignments" / NAME
-REFERENCES = {exercise.name: exercise.reference for exercise in load_exercises(FOLDER)}
+EXERCISES = {exercise.name: exercise for exercise in load_exercises(FOLDER)}
+REFERENCES = {name: exercise.reference for name, exercise in EXERCISES.items()}
 SOLUTIONS = {
     cell.metadata.get("nbgrader", {}).get("grade_id"): cell.source
     for cell in nbformat.read(FOLDER / f"{NAME}.ipynb", as_version=4).cells
@@ -109,3 +111,29 @@ def test_the_examples_of_the_functions():
     table = pd.DataFrame({"seats": [50, 50, 100, 250], "maker": [*"abcc"]})
     names = REFERENCES["name_clusters"](table, np.array([0, 0, 1, 1]))
     assert names == {0: "low seats", 1: "maker = c"}
+
+
+TELLING = [
+    ("RareLabelGrouper", lambda settings, *_: settings["tol"] > 0.5),
+    ("GroupImputer", lambda settings, X, *_: X.dropna().duplicated().any()),
+    ("forward_folds", lambda times, cuts, wait, _: wait.seconds > 0),
+    (
+        "forward_folds",
+        lambda t, cuts, *_: (
+            len(cuts) > 4 and (t == cuts[-2]).any() and not t.between(*cuts[-3:-1], "left").any()
+        ),
+    ),
+    ("forward_folds", lambda *args: any(list(train) == [0] for train, _ in args[-1])),
+    ("cheapest_threshold", lambda truth, scores, cost, best: best[0] == 0 and scores.min() < 0),
+    ("tidy", lambda raw, _: (raw["sched_dep_time"] < 10).any()),
+    ("route_table", lambda table, *_: table.duplicated().any()),
+    ("typical_rows", lambda D, *_: D.max() > 9999),
+    ("name_clusters", lambda table, labels, _: labels.min() < 0),
+]
+
+
+@pytest.mark.parametrize(("name", "is_telling"), TELLING)
+def test_each_secret_draws_the_inputs_that_show_rare_slips(name, is_telling):
+    for seed in ("visible", "one", "two"):
+        groups = draw_check(EXERCISES[name], seed, with_mistakes=False).groups
+        assert any(is_telling(*c.arguments, c.expected) for group in groups for c in group.cases)

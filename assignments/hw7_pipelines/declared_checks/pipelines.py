@@ -15,8 +15,8 @@ Arguments = tuple[Any, ...]
 
 
 def airports(rng: Generator, size: int) -> Arguments:
-    """The shares are eighths, so one that equals `tol` does so exactly."""
-    a, b, c, d, unseen = rng.permutation(["BOS", "LAX", "MIA", "ORD", "SFO"]).tolist()
+    """The shares are eighths, so one that equals `tol` does so exactly. At size 11 all are rare."""
+    a, b, c, d, unseen = rng.permutation(["BOS", "LA", "LAX", "ORD", "SFO"]).tolist()
     gaps = [None] * (2 * (size % 2 == 0))
     train: dict[str, Any] = {"dest": [a, a, a, a, b, b, c, d, *gaps]}
     new: dict[str, Any] = {"dest": [a, b, c, unseen, None]}
@@ -25,7 +25,7 @@ def airports(rng: Generator, size: int) -> Arguments:
         new["via"] = [c, d, a, a, b]
     settings = {
         "columns": ["via", "dest"] if size > 5 else ["dest"],
-        "tol": (0.25, 0.25, 0.25, 0.3, 0.375, 0.125)[size % 6],
+        "tol": 0.75 if size == 11 else (0.25, 0.25, 0.25, 0.3, 0.375, 0.125)[size % 6],
         "other": "Other" if size % 3 == 0 else "Rare",
     }
     return settings, draw.shuffled(rng, train), None, draw.shuffled(rng, new)
@@ -86,8 +86,9 @@ def timetable(rng: Generator, size: int) -> Arguments:
     def table(rows: int, first_day: int) -> pd.DataFrame:
         columns = {}
         for place, name in enumerate(names):
-            minutes = 1440 * first_day + 45 * rng.choice(200, rows, replace=False)
-            times = pd.Timestamp("2013-03-01") + pd.to_timedelta(minutes, unit="min")
+            step = 2700 if size < 9 else 2707  # Not every time is a whole minute.
+            seconds = 86400 * first_day + step * rng.choice(200, rows, replace=False)
+            times = pd.Timestamp("2013-03-01") + pd.to_timedelta(seconds, unit="s")
             if size > 3:
                 times = times.where(np.arange(rows) != place)
             columns[name] = times.tz_localize("UTC").tz_convert(zones[name]) if size > 6 else times
@@ -137,6 +138,7 @@ def fleets(rng: Generator, size: int) -> Arguments:
     known += [None] * (least * (size > 3))
     values = (10.0 * rng.choice(40, len(known), replace=False)).tolist()
     values[0] *= (given := size % 2)  # A known 0 is no gap, here or in the new rows.
+    values[1] = values[0] if size > 6 else values[1]  # A repeated value counts twice.
     train: dict[str, Any] = {by: [*known, short], column: [*values, np.nan]}
     new = {
         by: [exact, short, large, unseen, None, large],
@@ -191,17 +193,21 @@ class RowByRow(TransformerMixin, BaseEstimator):
 
 def calendar(rng: Generator, size: int) -> tuple[pd.Series, list[pd.Timestamp], pd.Timedelta]:
     """Times fall on every boundary. Some sizes add a fold with no training or no test rows."""
-    wait = (1 + size % 2) * (size % 5 != 0)
+    wait = 0.25 if size == 7 else (1 + size % 2) * (size % 5 != 0)
     cuts = np.cumsum([5, *rng.integers(2, 5, 1 + size // 4)]).tolist()
     days = [1, cuts[0] - wait, *cuts, *rng.integers(1, cuts[-1] + 2, size).tolist()]
     if size % 3 == 0:
         cuts = [0, *cuts]
     elif size % 3 == 2:
         cuts = [*cuts, cuts[-1] + 3, cuts[-1] + 5, cuts[-1] + 6]
+        days += [cuts[-2]] * (size > 5)  # The empty window is not the last.
     origin = pd.Timestamp("2013-05-31")
     times = origin + pd.to_timedelta(days + [None] * (size > 2), unit="D")
     moments = [origin + pd.Timedelta(days=cut) for cut in cuts]
-    return draw.shuffled(rng, {"due": times})["due"], moments, pd.Timedelta(days=wait)
+    drawn = draw.shuffled(rng, {"due": times})["due"], moments, pd.Timedelta(days=wait)
+    # At size 1 a training part is row 0 alone, and at size 2 a test part. It is not empty.
+    draw.assume(size > 2 or not all(f[size - 1].any() for f in FORWARD_FOLDS.reference(*drawn)))
+    return drawn
 
 
 FORWARD_FOLDS = Exercise("forward_folds", calendar, Values(), points=3)
@@ -238,7 +244,10 @@ def warnings_to_give(rng: Generator, size: int) -> Arguments:
     costs = ~warned @ truth * miss_cost + warned @ (1 - truth)
     best, last = np.flatnonzero(costs == costs.min()).tolist(), len(costs) - 1
     middle = len(best) == 1 and 0 < best[0] < last and miss_cost > 1
-    draw.assume((best == [last], middle, len(best) > 1, best == [0])[size % 4] and costs.min() > 0)
+    draw.assume((best == [last], middle, len(best) > 1, best == [0])[size % 4])
+    draw.assume((costs.min() == 0) == (size == 5))
+    if size > 8:  # Scores need not be probabilities, and the best threshold may be 0.
+        scores = (10 * (scores - np.unique(scores)[-best[0]])).round()
     return truth, scores, miss_cost
 
 

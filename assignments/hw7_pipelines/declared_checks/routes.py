@@ -13,18 +13,19 @@ from course_lib.arrays import FloatArray, IntArray
 from .pipelines import Arguments
 
 MAKERS = ["AIRBUS INDUSTRIE", "BOEING", "MCDONNELL DOUGLAS CORPORATION", "AIRBUS", None]
-# (dep_time, arr_delay): on the limit, cancelled, diverted, just inside it, early, and very late.
-FATES = [(930, 15), (None, None), (1210, None), (705, 14), (2400, -20), (1815, 95)]
+# (dep_time, arr_delay): on the limit, cancelled, diverted, just inside, early, very late, on time.
+FATES = [(930, 15), (None, None), (1210, None), (705, 14), (2400, -20), (1815, 95), (600, 0)]
 
 
 def raw_flights(rng: Generator, size: int) -> tuple[pd.DataFrame]:
     rows = 2 + size // 2
     fates = np.array([FATES[(size + row) % len(FATES)] for row in range(rows)], dtype=float)
     makers = [MAKERS[(size + row) % len(MAKERS)] for row in range(rows)]
+    clocks = 100 * rng.integers(1, 24, rows) + rng.integers(0, 60, rows)
     columns = {
         "origin": rng.choice(["EWR", "JFK", "LGA"], rows),
         "dest": rng.choice(["BOS", "LAX", "MIA"], rows),
-        "sched_dep_time": 100 * rng.integers(5, 24, rows) + rng.integers(0, 60, rows),
+        "sched_dep_time": [5 * (size - 1), *clocks[1:]],  # One is before 01:00.
         "dep_time": fates[:, 0],
         "arr_delay": fates[:, 1],
         "manufacturer": makers,
@@ -75,7 +76,7 @@ def tidy_flights(rng: Generator, size: int) -> tuple[pd.DataFrame, int]:
     has nothing but gaps."""
     least = 3 + size % 2
     exact, short, tied, unknown = rng.permutation(["EWR-BOS", "JFK-LAX", "JFK-MIA", "LGA-ORD"])
-    first, second, third = "airbus", "boeing", "embraer"
+    first, second, third = "bell", "campbell", "embraer"  # One name contains another.
     flights = [(exact, maker) for maker in [second, second, first, None][:least]]
     flights += [(short, first)] * (least - 1)
     if size > 2:
@@ -94,6 +95,8 @@ def tidy_flights(rng: Generator, size: int) -> tuple[pd.DataFrame, int]:
     }
     if size > 4:
         columns["late"][:3], columns["seats"][1] = [np.nan, 1, 0], np.nan
+    if size > 8:  # Two flights agree in every column.
+        columns["hour"][-2:], columns["distance"][-2:] = 6, 200
     return draw.shuffled(rng, columns), least
 
 
@@ -127,8 +130,8 @@ def route_by_route(table: pd.DataFrame, least: int) -> pd.DataFrame:
 
 def weighted_rows(rng: Generator, size: int) -> Arguments:
     """Whole numbers, so ties are exact. By size, a tie decides a choice or a label."""
-    n, k = 3 + size // 2, 1 if size == 5 else 2 + size // 6
-    upper = np.triu(rng.integers(1, 7, (n, n)), 1)
+    n, k = 3 + size // 2, {5: 1, 8: 7}.get(size, 2 + size // 6)  # At size 8 every row is chosen.
+    upper = np.triu(rng.integers(1, 7, (n, n)), 1) * (10_000 if size == 9 else 1)
     D, weights = (upper + upper.T).astype(float), rng.integers(1, 5, n)
     chosen, labels = TYPICAL_ROWS.reference(D, weights, k)
     backwards = [n - 1 - row for row in TYPICAL_ROWS.reference(D[::-1, ::-1], weights[::-1], k)[0]]
@@ -176,9 +179,11 @@ def trait_scores(table: pd.DataFrame, labels: IntArray) -> pd.DataFrame:
 
 def routes(rng: Generator, size: int, useless: bool = False) -> Arguments:
     k, rows = 2 + size // 4, 4 + size
-    labels = rng.permutation(rng.choice(7, k, replace=False)[np.arange(rows) % k])
-    columns = {"distance": 100 * rng.integers(10, 26, rows), "late": rng.integers(0, 11, rows) / 10}
+    labels = rng.permutation(rng.choice(7, k, replace=False)[np.arange(rows) % k]) - 4 * (size > 8)
+    columns = {"distance": 100 * rng.integers(10, 26, rows), "late": rng.integers(0, 11, rows) / 50}
     makers = rng.choice(["airbus", "boeing", "embraer"], rows)
+    if size == 7:  # A lone embraer must name a cluster in which it is outnumbered.
+        makers[0], makers[1:] = "embraer", "boeing"
     table = draw.shuffled(rng, columns | {"maker": makers})
     spare = np.flatnonzero(pd.Series(labels).duplicated())  # A cluster keeps its first row whole.
     for place in (1, 2) if size > 2 else ():
@@ -187,8 +192,9 @@ def routes(rng: Generator, size: int, useless: bool = False) -> Arguments:
         table.insert(0, "engines", 2)
         table.insert(0, "seats", np.where(labels == labels[0], np.nan, 50 + np.arange(rows)))
         table["maker"] = table["maker"].mask(labels == labels[0])
-    ranked = np.sort(trait_scores(table, labels).fillna(-1))
+    ranked = np.sort(scores := trait_scores(table, labels).fillna(-1))
     draw.assume((ranked[:, -1] - ranked[:, -2] > 0.01).all())
+    draw.assume(size != 7 or "maker = embraer" in set(scores.idxmax(axis=1)[ranked[:, -1] < 1 / 3]))
     return table, labels
 
 
