@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
+from autograder.checks.cases import draw_check
 from autograder.homework.declarations import load_exercises
 from course_lib import datasets, pca
 from tests.support.courses import ROOT
@@ -52,3 +53,20 @@ def test_a_wide_range_of_k_reads_enough_digits():
 
     assert (len(train), len(new)) == (1000, 797)
     assert min(map(accuracy, [5, 16])) > 0.93 > accuracy(40)
+
+
+TELLING = [
+    ("covariance_matrix", lambda X, _: len(X) < X.shape[1]),
+    ("covariance_matrix", lambda X, _: np.ptp(X, axis=0).min() == 0),
+    ("principal_axes", lambda X, *_: np.ptp(X[:, 0]) == 0),
+    ("fewest_layers", lambda X, *_: np.isclose(*np.linalg.svd(X).S[:2])),
+    ("parting_directions", lambda X, labels, _: labels.min() < 0),
+    ("oddness", lambda X, *_: len(X) < X.shape[1]),
+]
+
+
+@pytest.mark.parametrize(("name", "is_telling"), TELLING)
+def test_each_secret_draws_the_inputs_that_show_rare_slips(name, is_telling):
+    for seed in ("visible", "one", "two"):
+        groups = draw_check(EXERCISES[name], seed, with_mistakes=False).groups
+        assert any(is_telling(*c.arguments, c.expected) for group in groups for c in group.cases)

@@ -30,7 +30,7 @@ PARTING = Exercise(
 @PARTING.edge_case("labels that skip numbers", points=0.5)
 def skipping(rng: Generator, size: int) -> tuple[FloatArray, IntArray]:
     X, labels = groups(rng, size)
-    return X, 3 * labels + 2
+    return X, 3 * labels - 1
 
 
 PARTING.feedback("""
@@ -61,7 +61,8 @@ def by_removing_projections(X: FloatArray, labels: IntArray) -> list[FloatArray]
 def old_and_new(rng: Generator, size: int, count: int = 0) -> tuple[FloatArray, FloatArray, int]:
     d = columns(size)
     new = rng.integers(-9, 10, (count or d + size, d)).astype(float)
-    return cloud(rng, size), new, int(rng.integers(1, d))
+    X = cloud(rng, size, n=3 if size == 10 else 0)  # At size 10 it has more columns than rows.
+    return X, new, int(rng.integers(1, min(X.shape)))
 
 
 ODDNESS = Exercise("oddness", old_and_new, Numbers(), points=3, builds_on=[AXES])

@@ -9,7 +9,18 @@ from course_lib.pca import covariance_matrix, principal_axes
 
 from .inputs import cloud, columns
 
-COVARIANCE = Exercise(covariance_matrix, cloud, Numbers(), points=2)
+
+def table(rng: Generator, size: int) -> FloatArray:
+    """At size 5 the first column is constant. At size 7 the columns' means cancel."""
+    X = cloud(rng, size)
+    return {5: np.insert(X, 0, 3, axis=1), 7: X - X.mean()}.get(size, X)
+
+
+def tall_or_wide(rng: Generator, size: int) -> FloatArray:
+    return cloud(rng, size, n=2) if size == 4 else table(rng, size)
+
+
+COVARIANCE = Exercise(covariance_matrix, tall_or_wide, Numbers(), points=2)
 COVARIANCE.edge_case("a single column", lambda rng, size: cloud(rng, size, d=1), points=0.25)
 COVARIANCE.edge_case("huge, close values", lambda rng, size: cloud(rng, size) + 1e8, points=0.25)
 COVARIANCE.feedback("""
@@ -35,7 +46,7 @@ def by_numpy(X: FloatArray) -> FloatArray:
 
 def cloud_and_count(rng: Generator, size: int) -> tuple[FloatArray, int]:
     d = columns(size)
-    return cloud(rng, size), d if size % 4 == 0 else int(rng.integers(1, d))
+    return table(rng, size), d if size % 4 == 0 else int(rng.integers(1, d))
 
 
 def wide(rng: Generator, size: int) -> tuple[FloatArray, int]:
@@ -85,6 +96,8 @@ def table_and_allowance(
     """The allowance lies between the errors of two ranks, often just inside one of them."""
     d = 1 + columns(size)
     X = rng.integers(-3, 9, (d, d + size // 2)).astype(float)
+    if size == 5:  # Each singular value comes twice.
+        X = np.kron(np.eye(2), X[:2, :3])
     errors = np.append(np.cumsum(np.linalg.svd(X).S[::-1] ** 2)[::-1], 0)
     rank = int(rng.integers(1, d + 1)) if rank is None else rank
     low, high = errors[rank], errors[rank - 1] if rank else 2 * errors[0]
