@@ -230,3 +230,22 @@ def test_every_secret_catches_an_unclipped_cosine_in_both_directions():
         for formula in formulas:
             cosines = [formula(*case.arguments) for case in parallel.cases]
             assert min(cosines) < -1 and max(cosines) > 1
+
+
+def drawn(name, seed):
+    """The arguments of every case, the ordinary ones first."""
+    groups = draw_check(EXERCISES[name], seed, with_mistakes=False).groups
+    return [case.arguments for group in groups for case in group.cases]
+
+
+@pytest.mark.parametrize("seed", ["visible", "one", "two"])
+def test_every_secret_draws_the_telling_inputs(seed):
+    assert any(1e-4 < EXERCISES["angle"].reference(*pair) < 2e-3 for pair in drawn("angle", seed))
+    assert any("_" in text and not text.isascii() for text, _ in drawn("bag_of_words", seed))
+    assert any(not counts.any(axis=1).all() for (counts,) in drawn("idf", seed))
+    assert [] in [EXERCISES["rank_speeches"].reference(*a) for a in drawn("rank_speeches", seed)]
+    scans = drawn("passage_scores", seed)
+    assert any(len(tokens) == width for _, tokens, width, _ in scans)
+    assert any(stride > width for _, tokens, width, stride in scans if len(tokens) > width)
+    *_, liked, disliked = zip(*drawn("refine_query", seed), strict=True)
+    assert [0] in liked and [0] in disliked

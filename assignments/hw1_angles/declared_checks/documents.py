@@ -67,10 +67,11 @@ def no_terms(rng: Generator, size: int) -> Arguments:
     return document, some_words(rng, size + 1, among=8, repeats=False)
 
 
-@BAG_OF_WORDS.edge_case("hyphens, apostrophes and digits", points=0.5)
+@BAG_OF_WORDS.edge_case("hyphens, apostrophes, digits and other characters", points=0.5)
 def joined_words(rng: Generator, size: int) -> Arguments:
     a, b, c = terms = some_words(rng, 3, among=8, repeats=False)
     pieces = [f"{a}-{b}", f"{c}'s", f"{b}{rng.integers(1790, 2027)}", f"{a}--{c}"]
+    pieces += [f"{b}_{c}", f"{a}é"]  # `\w` takes both for letters, and `isalpha` the second.
     return " ".join(pieces[: size + 1]), terms
 
 
@@ -95,9 +96,10 @@ IDF.feedback("""
 """)
 
 
-@IDF.edge_case("a term that is in no document")
+@IDF.edge_case("a term that is in no document, or a document with no term")
 def with_unused_term(rng: Generator, size: int) -> FloatArray:
     (counts,) = IDF.inputs(rng, size)
+    counts[1] *= size != 2  # An empty document still counts in n.
     return np.insert(counts, rng.integers(counts.shape[1] + 1), 0, axis=1)
 
 
@@ -129,6 +131,8 @@ def search(rng: Generator, size: int, all_match: bool = True) -> Arguments:
     right, wrong = cosines(q * w, X * w), cosines(*faults[(size - 1) % len(faults)])
     shows_it = draw.apart(wrong) and (right.argsort() != wrong.argsort()).any()
     draw.assume(draw.apart(right[right > 0]) and (shows_it if all_match else not right.all()))
+    if size == 2 and not all_match:  # No speech matches, so the result is empty.
+        return "liberty", np.insert(counts, 0, 0, axis=1), ["liberty", *terms]
     return query, counts, terms
 
 
@@ -182,10 +186,11 @@ def by_smallest_angle(words: str, table: FloatArray, vocabulary: list[str]) -> A
 def scan(rng: Generator, size: int) -> Arguments:
     """The last passage ends with the speech for odd sizes, and leaves tokens over for even."""
     width, among = 3 + size // 2, 4 + size // 2
-    stride = int(rng.integers(2, width + 1)) if size != 5 else 1
+    stride = {5: 1, 9: width + 2}.get(size, int(rng.integers(2, width + 1)))
+    strides = 0 if size == 3 else 1 + size // 3  # With none, the speech is exactly one passage.
     left_over = 0 if size % 2 else int(rng.integers(1, stride))
     query = some_words(rng, 2 + size // 4, among)
-    tokens = some_words(rng, width + stride * (1 + size // 3) + left_over, among)
+    tokens = some_words(rng, width + stride * strides + left_over, among)
     draw.assume(set(query) <= set(tokens) and len(set(query)) > 1)
     return query + query[: size % 3], tokens, width, stride
 
@@ -221,7 +226,7 @@ def with_absent_word(rng: Generator, size: int) -> Arguments:
 @PASSAGES.edge_case("a speech shorter than one passage", points=0.5)
 def too_short(rng: Generator, size: int) -> Arguments:
     query, tokens, _, stride = scan(rng, size)
-    return query, tokens, len(tokens) + size, stride
+    return query, [] if size == 3 else tokens, len(tokens) + size, stride
 
 
 @PASSAGES.also_right
@@ -243,6 +248,7 @@ def judged(rng: Generator, size: int) -> Arguments:
     table = count_table(rng, likes + dislikes + 1 + size // 2, 3 + size // 2)
     q, X, rows = table[0], table[1:], rng.permutation(len(table) - 1).tolist()
     liked, disliked = rows[:likes], rows[likes : likes + dislikes]
+    draw.assume({1: liked, 2: disliked}.get(size, [0]) == [0])  # `any` takes [0] for no rows.
     is_kept = REFINE_QUERY.reference(q, X, liked, disliked) > 0
     draw.assume(X[disliked][:, ~is_kept].any() and is_kept.sum() > 1 and q.sum() > 1)
     return q, X, liked, disliked
@@ -275,6 +281,7 @@ REFINE_QUERY.feedback("""
 @REFINE_QUERY.edge_case("an empty list of rows", points=1)
 def with_an_empty_list(rng: Generator, size: int) -> Arguments:
     q, X, liked, disliked = judged(rng, size)
+    draw.assume(size != 2 or q.all())  # So the disliked row turns the query by itself.
     return q, X, liked if size in (1, 6) else [], disliked if size == 2 else []
 
 

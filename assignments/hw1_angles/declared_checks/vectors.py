@@ -115,7 +115,6 @@ def distance_from_math(a: FloatArray, b: FloatArray) -> Any:
 
 
 ANGLE = Exercise(angle, slanted_pair, TO_A_MILLIONTH, 2, builds_on=[NORM, DISTANCE], lesson=LESSON)
-ANGLE.edge_case("vectors that point the same or opposite ways", parallel_pair, points=0.5)
 ANGLE.feedback("""
     hint: Find the cosine with `u @ v` and your `norm`, then use `np.arccos`.
     hint: Rounding can push the cosine just past 1 or −1. See what `np.clip` does.
@@ -129,6 +128,12 @@ ANGLE.feedback("""
         Rounding has pushed the cosine just outside the range from −1 to 1, where arccos gives NaN.
         Clip it first.
 """)
+
+
+@ANGLE.edge_case("vectors that point the same or opposite ways, or nearly", points=0.5)
+def in_line(rng: Generator, size: int) -> Pair:
+    slight = np.array([1.0, 0]), np.array([rng.integers(1000, 2000), 1.0])  # Not to be taken for 0.
+    return slight if size == 1 else parallel_pair(rng, size)
 
 
 @ANGLE.also_right
@@ -146,6 +151,7 @@ def angle_by_the_law_of_cosines(u: FloatArray, v: FloatArray) -> Any:
 def winding_path(rng: Generator, size: int) -> FloatArray:
     """No step is parallel to the next. Some leave one coordinate as it is."""
     steps = [vector(rng, size), vector(rng, size)]
+    steps[1][:-1] *= size != 3  # A step along the third axis alone is no pause.
     while len(steps) < 2 + size:
         move = vector(rng, size)
         move[rng.integers(len(move))] *= rng.random() < 0.7
