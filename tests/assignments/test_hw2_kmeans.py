@@ -3,7 +3,9 @@
 import numpy as np
 import pytest
 from scipy.cluster.hierarchy import cut_tree, linkage
+from scipy.spatial.distance import cdist
 
+from autograder.checks.cases import draw_check
 from autograder.checks.compare import difference
 from autograder.homework.declarations import load_exercises
 from tests.support.courses import HOMEWORK, ROOT
@@ -109,3 +111,22 @@ def test_cheapest_merge_builds_scipys_ward_tree():
     for expected in cut_tree(linkage(X, "ward")).T[1:]:
         labels = exercise.reference(X, labels)
         assert difference(exercise.compare, expected, labels) is None
+
+
+def drawn(name, seed):
+    """The arguments of every case, the ordinary ones first."""
+    groups = draw_check(EXERCISES[name], seed, with_mistakes=False).groups
+    return [case.arguments for group in groups for case in group.cases]
+
+
+@pytest.mark.parametrize("seed", ["visible", "one", "two"])
+def test_every_secret_draws_the_telling_inputs(seed):
+    for name in ["centroid", "variance", "update", "cost", "outliers", "farthest_first"]:
+        assert any(len(np.unique(X, axis=0)) < len(X) for X, *_ in drawn(name, seed)[:12]), name
+    for name in ["assign", "cost", "representatives", "outliers"]:
+        gaps = np.concatenate([cdist(X, c).min(axis=1) for X, c, *_ in drawn(name, seed)[:12]])
+        assert gaps.min() == 0 and gaps.max() > 1e6, name
+    assert any(not X[labels == labels[0]].any() for X, labels, _ in drawn("update", seed))
+    assert any(k == len(X) for X, k in drawn("farthest_first", seed))
+    X, labels = drawn("cheapest_merge", seed)[1]
+    assert (X[labels == 0].mean(axis=0) == X[labels == 1].mean(axis=0)).all()

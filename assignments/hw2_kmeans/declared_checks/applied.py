@@ -10,7 +10,16 @@ from autograder.checks import Exercise, Partition, Rows, RowSet, draw
 from course_lib.arrays import FloatArray, IntArray
 from course_lib.clustering import assign, centroid, squared_distances
 
-from .lloyd import COST, UPDATE, VARIANCE, Start, mirror_images, with_idle_center
+from .lloyd import (
+    COST,
+    UPDATE,
+    VARIANCE,
+    Start,
+    mirror_images,
+    points,
+    points_and_centers,
+    with_idle_center,
+)
 
 
 def own_distances(X: FloatArray, centers: FloatArray) -> tuple[IntArray, FloatArray]:
@@ -22,7 +31,7 @@ def own_distances(X: FloatArray, centers: FloatArray) -> tuple[IntArray, FloatAr
 @draw.retrying
 def clear_representatives(rng: Generator, size: int) -> Start:
     """At even sizes, some centre's nearest point belongs to another cluster."""
-    X, centers = draw.points_and_centers(rng, size)
+    X, centers = points_and_centers(rng, size)
     labels, distances = own_distances(X, centers)
     draw.assume(all(draw.clear_least(distances[labels == j]) for j in set(labels)))
     nearest = squared_distances(X, centers).argmin(axis=0)
@@ -46,12 +55,17 @@ REPRESENTATIVES.feedback("""
 
 @REPRESENTATIVES.edge_case("a center with no points", points=0.5)
 def idle_center(rng: Generator, size: int) -> Start:
-    return with_idle_center(rng, *clear_representatives(rng, size))
+    X, centers = clear_representatives(rng, size)
+    labels = assign(X, centers)
+    draw.assume(size > 1 or labels[0] not in labels[1:])  # `any` takes row 0 alone for no rows.
+    return with_idle_center(rng, size, X, centers)
 
 
-@REPRESENTATIVES.edge_case("two points equally near their center", points=0.25)
+@REPRESENTATIVES.edge_case("a tie between two points, or between two centers", points=0.25)
 def tied_points(rng: Generator, size: int) -> Start:
     middle, pair = mirror_images(rng, size)
+    if size == 3:  # The middle point belongs to the first centre only.
+        return rng.permutation([middle, *(3 * pair - 2 * middle)]), pair
     return rng.permutation([*pair, middle + 7, middle + 30]), np.array([middle, middle + 28])
 
 
@@ -65,11 +79,15 @@ def representatives_by_sorting(data: FloatArray, means: FloatArray) -> Any:
     return tuple(best.get(j, -1) for j in range(len(means)))
 
 
-def some_outliers(rng: Generator, size: int) -> tuple[FloatArray, FloatArray, float]:
-    (X, centers), factor = draw.points_and_centers(rng, size), rng.choice([1.1, 1.2, 1.25, 1.5])
+def some_outliers(rng: Generator, size: int, factor: float = 0) -> tuple[Any, ...]:
+    X, centers = points_and_centers(rng, size)
+    factor = factor or rng.choice([1.1, 1.2, 1.25, 1.5])
     labels, distances = own_distances(X, centers)
     limits = factor * np.sqrt([np.mean(distances[labels == j] ** 2) for j in labels])
     draw.assume((distances > limits).any() and (abs(distances - limits) > 1e-3 * limits).all())
+    if size == 4:  # The repeated point is an outlier, and the one on its centre decides a verdict.
+        found = [OUTLIERS.reference(rows, centers, factor) for rows in (X, X[1:])]
+        draw.assume(1 in found[0] and len(found[0]) > len(found[1]))
     return X, centers, factor
 
 
@@ -93,11 +111,12 @@ OUTLIERS.feedback("""
 """)
 
 
-@OUTLIERS.edge_case("a cluster of one point, which lies on its center", points=0.5)
-def point_on_its_center(rng: Generator, size: int) -> tuple[FloatArray, FloatArray, float]:
-    X, centers, factor = some_outliers(rng, size)
+@OUTLIERS.edge_case("a cluster of one point, on its center or off it", points=0.5)
+def lone_point(rng: Generator, size: int) -> tuple[FloatArray, FloatArray, float]:
+    is_off = size == 3  # Then it is one radius out, and so an outlier for a factor below 1.
+    X, centers, factor = some_outliers(rng, size, 0.75 * is_off)
     lonely = np.ceil(5 * np.abs(np.vstack([X, centers])).max()) * np.ones(X.shape[1])
-    return np.vstack([lonely, X]), np.vstack([centers, lonely]), factor
+    return np.vstack([lonely + is_off, X]), np.vstack([centers, lonely]), factor
 
 
 @OUTLIERS.also_right
@@ -112,10 +131,11 @@ def outliers_as_a_set(data: FloatArray, means: FloatArray, times: float) -> Any:
 
 
 def clear_farthest(rng: Generator, size: int) -> tuple[FloatArray, int]:
-    X, k = draw.points(rng, size, 3 + 2 * size), 3 + size // 3
+    X = points(rng, size, 3 + 2 * size)
+    k = len(X) if size == 2 else 3 + size // 3  # Every point may be asked for.
     rows = FARTHEST_FIRST.reference(X, k)
     gaps = [squared_distances(X, X[rows[:count]]).min(axis=1) for count in range(1, k)]
-    draw.assume(len(np.unique(X, axis=0)) == len(X) and draw.clear_least(np.negative(gaps)))
+    draw.assume(draw.clear_least(np.negative(gaps)))
     return X, k
 
 
@@ -168,12 +188,14 @@ def uneven_clusters(rng: Generator, size: int, k: int = 0) -> tuple[FloatArray, 
     """From size 3 on, the cheapest pair is not the one with the nearest centroids."""
     k = k or 3 + size // 4
     labels = rng.permutation(np.repeat(np.arange(k), rng.integers(1, 2 + size, k)))
-    X = draw.points(rng, size, k)[labels] + draw.points(rng, size, len(labels))
+    X = draw.points(rng, size, k)[labels] + points(rng, size, len(labels))
+    if is_free := size == 2 < k:  # Two clusters share a centroid, so their merge adds exactly 0.
+        X[labels == 1] = X[labels == 0].mean(axis=0).round()
     pairs = list(combinations([X[labels == j] for j in range(k)], 2))
     gaps = np.array([np.linalg.norm(A.mean(axis=0) - B.mean(axis=0)) for A, B in pairs])
     rises = gaps**2 * [len(A) * len(B) / (len(A) + len(B)) for A, B in pairs]  # Ward's formula
     draw.assume(size < 3 or k == 2 or rises.argmin() != gaps.argmin())
-    draw.assume(draw.clear_least([rises, gaps]))
+    draw.assume(draw.clear_least([rises, gaps]) and not (is_free and gaps[0]))
     return X, labels
 
 
@@ -202,7 +224,10 @@ MERGE.feedback("""
 @MERGE.edge_case("labels with gaps, such as 2, 5 and 7", points=0.5)
 def labels_with_gaps(rng: Generator, size: int) -> tuple[FloatArray, IntArray]:
     X, labels = uneven_clusters(rng, size)
-    return X, rng.choice(np.arange(1, 10), labels.max() + 1, replace=False)[labels]
+    labels = rng.choice(np.arange(1, 10), k := labels.max() + 1, replace=False)[labels]
+    merged = MERGE.reference(X, labels)  # At size 1, k is no fresh label: a third cluster has it.
+    draw.assume(size > 1 or 0 < (merged == k).sum() == (labels == k).sum())
+    return X, labels
 
 
 @MERGE.also_right

@@ -26,15 +26,31 @@ Start = tuple[FloatArray, FloatArray]
 FAR = 1e9
 
 
+def points(rng: Generator, size: int, count: int | None = None) -> FloatArray:
+    """Size 4 repeats a point and has the origin. Size 9 outgrows a stand-in for infinity."""
+    X = draw.points(rng, size, count)
+    if size == 4:
+        X[1], X[2] = X[0], 0
+    return X * (1000 if size == 9 else 1)
+
+
+def points_and_centers(rng: Generator, size: int) -> Start:
+    """As in `points`, and at size 4 row 0 lies on the middle centre, at the origin."""
+    X, centers = (part * (1000 if size == 9 else 1) for part in draw.points_and_centers(rng, size))
+    if size == 4:
+        return np.vstack([centers[1], X, X[0]]) - centers[1], centers - centers[1]
+    return X, centers
+
+
 def one_center(rng: Generator, size: int) -> Start:
     return draw.points(rng, size, 2 + size), draw.points(rng, size, 1)
 
 
-def with_idle_center(rng: Generator, X: FloatArray, centers: FloatArray) -> Start:
-    """Add a centre too far away to win a point, first or last as often as between."""
+def with_idle_center(rng: Generator, size: int, X: FloatArray, centers: FloatArray) -> Start:
+    """Add a centre too far away to win a point, by size in the middle, last or first."""
     reach = np.abs(np.vstack([X, centers])).max()
     idle = np.ceil(reach * rng.uniform(4, 5, X.shape[1]))
-    return X, np.insert(centers, rng.integers(len(centers) + 1), idle, axis=0)
+    return X, np.insert(centers, size % 3, idle, axis=0)
 
 
 def mirror_images(rng: Generator, size: int) -> tuple[FloatArray, FloatArray]:
@@ -44,7 +60,7 @@ def mirror_images(rng: Generator, size: int) -> tuple[FloatArray, FloatArray]:
     return middle, np.array([middle + step, middle - step])
 
 
-CENTROID = Exercise(centroid, draw.points, Points())
+CENTROID = Exercise(centroid, points, Points())
 CENTROID.edge_case("a single point", lambda rng, size: draw.points(rng, size, 1))
 CENTROID.feedback("""
     hint: Each coordinate of the centroid is the mean of one column of `X`.
@@ -64,7 +80,7 @@ def centroid_by_loops(rows: FloatArray) -> Any:
     return [sum(row[j] for row in reversed(rows)) / len(rows) for j in range(len(rows[0]))]
 
 
-VARIANCE = Exercise(variance, draw.points, Numbers(), points=2, builds_on=[CENTROID])
+VARIANCE = Exercise(variance, points, Numbers(), points=2, builds_on=[CENTROID])
 VARIANCE.edge_case("a single point", lambda rng, size: draw.points(rng, size, 1))
 VARIANCE.feedback("""
     hint: `X - centroid(X)` subtracts the centroid from every row.
@@ -106,7 +122,7 @@ def variance_by_columns(X: FloatArray) -> Any:
     return np.var(X, axis=0).sum()
 
 
-ASSIGN = Exercise(assign, draw.points_and_centers, Labels(), points=3)
+ASSIGN = Exercise(assign, points_and_centers, Labels(), points=3)
 ASSIGN.edge_case("a single center", one_center)
 ASSIGN.feedback("""
     hint: First make a table of squared distances, with a row a point and a column a centre.
@@ -157,6 +173,8 @@ def assign_with_scipy(X: FloatArray, centers: FloatArray) -> Any:
 def labels_and_centers(rng: Generator, size: int) -> tuple[Any, ...]:
     """The labels are not the nearest centres, so an answer that ignores them is found out."""
     X, labels = draw.labelled_points(rng, size)
+    if size == 4:  # A repeated point counts twice.
+        X, labels = np.vstack([X, X[:3]]), np.append(labels, labels[:3])
     return X, labels, draw.points(rng, size, labels.max() + 1)
 
 
@@ -183,7 +201,10 @@ UPDATE.feedback("""
 @UPDATE.edge_case("a center with no points", points=0.5)
 def empty_cluster(rng: Generator, size: int) -> tuple[Any, ...]:
     X, labels, centers = labels_and_centers(rng, size)
-    idle = size % (len(centers) + 1)  # in the middle, last, first, …
+    if size == 2:  # A cluster that `any` takes for empty: row 0 alone, at the origin.
+        X[0] = 0
+        draw.assume(labels[0] not in labels[1:] and centers[labels[0]].any())
+    idle = size % 3  # in the middle, last, first
     return X, labels + (labels >= idle), np.insert(centers, idle, centers.max(axis=0) + 1, axis=0)
 
 
@@ -201,7 +222,7 @@ def update_by_loops(data: FloatArray, owner: IntArray, old: FloatArray) -> Any:
     return new
 
 
-COST = Exercise(cost, draw.points_and_centers, Numbers(), builds_on=[ASSIGN])
+COST = Exercise(cost, points_and_centers, Numbers(), builds_on=[ASSIGN])
 COST.edge_case("a single center", one_center)
 COST.feedback("""
     hint: With `labels` from `assign`, `centers[labels]` has each point's own centre in its row.
@@ -228,10 +249,10 @@ def cost_by_cluster(X: FloatArray, centers: FloatArray) -> Any:
 def starts(rng: Generator, size: int) -> Start:
     """No round meets a near tie or an empty cluster."""
     if size == 12:  # All centres start at one end of a row of points, and creep along it.
-        X = np.column_stack([np.arange(120) + rng.uniform(0, 0.9, 120), rng.random(120)]).round(2)
-    X, centers = (X, X[:8]) if size == 12 else draw.points_and_centers(rng, size)
+        X = np.column_stack([np.arange(135) + rng.uniform(0, 0.9, 135), rng.random(135)]).round(2)
+    X, centers = (X, X[:8]) if size == 12 else points_and_centers(rng, size)
     steps = list(lloyd_steps(X, centers))
-    draw.assume(30 < len(steps) <= 61 if size == 12 else len(steps) > (2 if size <= 2 else 3))
+    draw.assume(52 < len(steps) <= 59 if size == 12 else len(steps) > (2 if size <= 2 else 3))
     for moved, labels in steps:
         draw.assume(draw.clear_least(squared_distances(X, moved)) and len({*labels}) == len(moved))
     if size == 5:  # Before the end, points trade places and leave every cluster's size as it was.
@@ -263,7 +284,7 @@ LLOYD.feedback("""
 
 @LLOYD.edge_case("a center that never wins a point", points=0.5)
 def idle_from_the_start(rng: Generator, size: int) -> Start:
-    return with_idle_center(rng, *starts(rng, size))
+    return with_idle_center(rng, size, *starts(rng, size))
 
 
 @LLOYD.mistake(
