@@ -295,3 +295,17 @@ def test_the_sturdy_cut_is_one_of_scipys_cuts():
         cuts = [np.zeros(len(tree) + 1, dtype=int), *cut_tree(tree).T[-2::-1]]
         theirs = next(cut for cut in cuts if (np.bincount(cut) >= least).sum() == k)
         assert difference(EXERCISES["sturdy_cut"].compare, theirs, case.expected) is None
+
+
+@pytest.mark.parametrize("seed", ["visible", "one", "two"])
+def test_every_secret_draws_the_telling_inputs(seed):
+    assert score_of("road_map", {"far": "1e6"}, seed) == 0
+    assert score_of("road_map", {"sweeps": "4"}, seed) == 0
+    assert score_of("orient", {"turn": "(np.sign(z[east]) if z[east].imag else 1)"}, seed) == 0
+    assert (
+        score_of("orient", {"flip": "z[north].imag < 0 != np.ptp(X[[east, origin], 1])"}, seed) == 0
+    )
+    cuts = [
+        case.arguments for group in checks_of("sturdy_cut", seed).groups for case in group.cases
+    ]
+    assert any(k == len(tree) + 1 for tree, k, _ in cuts)

@@ -34,13 +34,15 @@ def clustered(rng: Generator, size: int, lone: bool = False) -> Arguments:
     draw.assume(lead > draw.CLEAR and draw.clear_least(choices))
     if lone:
         draw.assume((len(choices) == 1) == size % 2)
+        if size == 1:  # Its neighbour is not cluster 0, and its score decides the result.
+            draw.assume(choices.argmin() and DISSOLVE.exposes("rewards_a_lone_point", X, labels))
     elif size % 4 == 1:
         draw.assume(lead < 0.1 and len(set(choices.argmin(axis=1))) > 1)
     else:
         a = a - (size % 4 == 0) * a / sizes[labels]  # as if each point counted itself
         slipped = (b - a) / {2: a, 3: b}.get(size % 4, np.maximum(a, b)) @ is_own / sizes
         draw.assume(slipped.argmin() != scores.argmin())
-    return (X / 100 if size in (8, 11, 12) else X), labels  # Silhouettes have no unit.
+    return X * {8: 0.01, 10: 1000, 11: 0.01, 12: 0.01}.get(size, 1), labels  # Units do not matter.
 
 
 DISSOLVE = Exercise("dissolve_weakest", clustered, Partition(), points=3, lesson=PRACTICE)
@@ -173,7 +175,6 @@ def tree_with_strays(rng: Generator, size: int) -> Arguments:
 
 STURDY_CUT = Exercise("sturdy_cut", tree_with_strays, Partition(), points=3, lesson=TREES)
 STURDY_CUT.edge_case("k = 1", lambda rng, size: (random_tree(rng, size), 1, 2), points=0.25)
-STURDY_CUT.edge_case("least = 1", lambda rng, size: (random_tree(rng, size), 2 + size, 1), 0.25)
 STURDY_CUT.feedback("""
     hint: Keep a list of the clusters that exist, beginning with just 2n − 2, the whole. Undoing row
         t replaces cluster n + t by the two that the row names.
@@ -188,6 +189,12 @@ STURDY_CUT.feedback("""
     more_than_least: >= least => > least
         A cluster of exactly `least` points is sturdy too. Is there a `>`?
 """)
+
+
+@STURDY_CUT.edge_case("least = 1", points=0.25)
+def every_cluster_counts(rng: Generator, size: int) -> Arguments:
+    tree = random_tree(rng, size)
+    return tree, len(tree) + 1 if size == 2 else 2 + size, 1  # With k = n, every merge is undone.
 
 
 @STURDY_CUT.also_right

@@ -181,6 +181,7 @@ def network(rng: Generator, size: int, winding: bool = False) -> Arguments:
     on one ring road, which makes the routes long. Otherwise each has roads to its two nearest."""
     n = 3 + size + size // 2
     lengths = np.ceil(draw.distances_between(draw.distinct_points(rng, size, n, 2)))
+    lengths *= 1000 if size == 10 else 1  # In metres, a million is no stand-in for infinity.
     lengths += 0.5 * (size > 2)  # An array of integers would lose these halves.
     ends = [(i, int(j)) for i in range(n) for j in np.argsort(lengths[i], kind="stable")[1:3]]
     if size % 4 == 0 and not winding:  # A ring with one road out of use has no 2-D map.
@@ -189,6 +190,8 @@ def network(rng: Generator, size: int, winding: bool = False) -> Arguments:
     direct = np.zeros((n, n))
     direct[a, b] = lengths[a, b]
     direct[a[0], b[0]] *= 5 if winding else 1
+    if size == 12:  # One road is so long that some routes take nearly all of the others.
+        direct[a[0], b[0]] = np.ceil(0.8 * direct.sum())
     D = shortest_path(direct, directed=False)
     draw.assume(np.isfinite(D).all() and len(a) < n * (n - 1) / 2)
     draw.assume((direct > D).any() == winding and has_one_map(spectrum(D), 2))
@@ -238,9 +241,11 @@ def landmarks(rng: Generator, size: int, upright: bool = False) -> Arguments:
     X = draw.distinct_points(rng, size, 2 + size, 2)
     origin, east, north = rng.choice(len(X), 3, replace=False).tolist()
     X[east, 0] = X[origin if upright else east, 0]
+    is_level = size in (5, 6) and not upright  # `east` starts due east or due west of `origin`.
+    X[east, 1] = X[origin if is_level else east, 1]
     (x, y), (p, q) = X[[east, north]] - X[origin]
     draw.assume((x * q - y * p) * (-1) ** size > 0.2 * np.hypot(x, y) * np.hypot(p, q))
-    draw.assume(upright or (y != 0 and np.sign(x) == (-1) ** (size // 2)))
+    draw.assume(upright or ((y == 0) == is_level and np.sign(x) == (-1) ** (size // 2)))
     return (X / 100 if size > 10 else X), origin, east, north  # Tiny, so only a sign can decide.
 
 
