@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
+from autograder.checks.cases import draw_check
 from autograder.homework.declarations import load_exercises
 from tests.support.courses import ROOT
 
@@ -214,3 +215,26 @@ def test_the_examples_of_time():
 def test_no_time_is_near_the_far_side_of_the_clock(size):
     arguments = EXERCISES["hours_from_usual"].inputs(np.random.default_rng(size), size)
     assert solve("hours_from_usual", *arguments).abs().max() < 11.5
+
+
+def drawn(name, seed):
+    """The arguments of every case, the ordinary ones first."""
+    groups = draw_check(EXERCISES[name], seed, with_mistakes=False).groups
+    return [case.arguments for group in groups for case in group.cases]
+
+
+@pytest.mark.parametrize("seed", ["visible", "one", "two"])
+def test_every_secret_draws_the_telling_inputs(seed):
+    assert all(f"{key}b" in table for table, key, _ in drawn("explained_by", seed))
+    for name in ["group_rare", "sum_coding", "mean_encode"]:
+        first, second, *_ = sorted(set(drawn(name, seed)[3][0]))
+        assert second.startswith(first), name
+    assert any((solve("mean_encode", *a) == 0).any() for a in drawn("mean_encode", seed))
+    planes = [train.drop_duplicates() for train, *_ in drawn("nested_encode", seed)]
+    assert any((rows["maker"] + rows["model"]).duplicated().any() for rows in planes)
+    timetables = drawn("hours_from_usual", seed)
+    assert (solve("hours_from_usual", *timetables[3]) == 0).any()
+    assert any(train.duplicated().any() for train, *_ in timetables)
+    boards = drawn("recent_delay", seed)
+    assert any(flights.duplicated().any() for flights, _ in boards)
+    assert any(solve("recent_delay", *board).max() > 200 for board in boards)

@@ -104,6 +104,7 @@ def keyed_table(rng: Generator, size: int, gaps_in: str = "") -> tuple[pd.DataFr
     slack, count = size % 4, 2 + size // 5
     levels = np.repeat(np.arange(count), slack + 2)
     key, *names = draw.some(rng, ["c1", "c2", "c3", "c4", "c5", "c6", "c7"], 7)
+    names[0], names[2] = f"{key}b", "c"  # Only the key is left out, not a name that is like it.
     columns: dict[str, Any] = {key: [AIRPORTS[level] for level in levels]}
     for name, exceptions in [(names[0], slack), (names[1], slack + 1)]:
         columns[name] = 10.0 * rng.permutation(count)[levels]

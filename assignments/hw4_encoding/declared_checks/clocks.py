@@ -66,18 +66,19 @@ def between_new_years(times: pd.Series) -> list[float]:
 
 def timetables(rng: Generator, size: int, unseen: bool = False) -> tuple[Any, ...]:
     """A flight's times lie within 2 hours of its centre, and its new ones within 9. So no mean is
-    near the middle of the clock face, and no answer near ±12. The first centre is midnight."""
-    stranger, *names = draw.some(rng, ["AA1", "B6725", "DL461", "UA15", "WN40"], 2 + size // 4)
-    centres = dict(zip(names, [0, *rng.integers(1440, size=len(names) - 1)], strict=True))
+    near the middle of the clock face, and no answer near ±12. The first centre is midnight.
+    At size 4 a usual time is exactly midnight, and at 5 a row is repeated. The names overlap."""
+    stranger, *names = draw.some(rng, ["A1", "UA1", "UA15", "UA150", "UA1502"], 2 + size // 4)
+    centres = {name: rng.integers(1440) for name in names[1:] if size != 4}
 
     def rows(flights: list[str], reach: int) -> pd.DataFrame:
         offsets = rng.integers(5, 60 * reach, len(flights)) * (-1) ** np.arange(len(flights))
+        offsets[-1] *= size != 4
         minutes = offsets + [centres.get(flight, 0) for flight in flights]
         times = [local(rng, 2013, turn, at) for turn, at in enumerate(minutes, size // 2)]
         utc = pd.DatetimeIndex(times).tz_localize(_ZONES[size % 3]).tz_convert("UTC")
-        return draw.shuffled(
-            rng, {"flight": flights, "departs": utc.strftime("%Y-%m-%dT%H:%M:%SZ")}
-        )
+        table = pd.DataFrame({"flight": flights, "departs": utc.strftime("%Y-%m-%dT%H:%M:%SZ")})
+        return draw.shuffled(rng, pd.concat([table, table.head(int(size == 5))]))
 
     old = rows([names[0]] * (2 + size // 2) + names[1:] + names[2:] * 2, 2)
     return old, rows([*np.repeat(names, 2).tolist(), *[stranger] * unseen], 9), _ZONES[size % 3]
@@ -126,9 +127,13 @@ def departures(rng: Generator, size: int, ends: bool = False, cancelled: bool = 
     origins = [here, here, here, there, *rng.choice([here, here, there], count - 4).tolist()]
     due = np.array([0, 20, 40, *10 * rng.integers(-6 * hours, 12 * hours, count - 3)])
     delay = 10.0 * np.array([-1, 4, *rng.integers(-2, 9, count - 2)]) + rng.integers(1, 10, count)
-    delay[1:3] += np.nan if cancelled else 0, 1440 if size % 4 == 2 else 0
+    delay[1] += np.nan if cancelled else 0
     if ends:
         due[1:3] = delay[0], delay[0] + 60 * hours
+    if size % 4 == 2:  # The first was due a day before, and its long delay is in a window.
+        due[0], delay[0] = -1440, delay[0] + 1440
+    if size % 4 == 0:  # The first has a twin, which is another flight all the same.
+        origins, due, delay = [*origins, here], np.append(due, 0), np.append(delay, delay[0])
     if size % 2:  # A delay of 0 counts like any other.
         draw.assume(15 not in (due + delay) % 60)
         origins, due, delay = [*origins, here], np.append(due, 15), np.append(delay, 0)

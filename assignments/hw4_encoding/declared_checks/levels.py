@@ -18,14 +18,20 @@ _STRENGTHS = (0, 1, 2.5, 0, 4, 0.5)
 _MAKERS = ("Airbus", "Boeing", "Cessna", "Embraer", "Piper")
 
 
+def some_levels(rng: Generator, size: int, count: int) -> list[str]:
+    """At sizes 4, 8 and 12, of any two names one begins the other."""
+    return draw.some(rng, AIRPORTS if size % 4 else ["A320neo"[:n] for n in range(1, 8)], count)
+
+
 def rare_inputs(rng: Generator, size: int, exactly: bool = False, gaps: bool = False) -> Arguments:
     """The rarest level of `train` is the commonest of `values`."""
     counts = _COUNTS[(size - 1) // 2]
-    unseen, *seen = draw.some(rng, AIRPORTS, len(counts) + 1)
+    unseen, *seen = some_levels(rng, size, len(counts) + 1)
     train = [*np.repeat(seen, counts).tolist(), *[None] * gaps * (sum(counts) // 2)]
     values = [*seen, unseen, *[seen[-1]] * (1 + size // 2), *[None] * gaps]
     least = counts[rng.integers(len(counts) - 1)] - (0 if exactly else 0.25)
-    return draw.column(rng, train), draw.column(rng, values), least / sum(counts)
+    tol = {5: 1.0, 11: 0.188}.get(size, least / sum(counts))  # None reaches 1; 6 / 32 just misses.
+    return draw.column(rng, train), draw.column(rng, values), tol
 
 
 GROUP_RARE = Exercise(group_rare, rare_inputs, Column(), points=2)
@@ -59,7 +65,7 @@ def by_counting(train: pd.Series, values: pd.Series, tol: float) -> list[str | N
 
 def coding_inputs(rng: Generator, size: int, unseen: bool = False) -> Arguments:
     """From size 3, `values` lacks a level: the first, the last or one between."""
-    stranger, *seen = draw.some(rng, AIRPORTS, 3 + (size + 1) // 3)
+    stranger, *seen = some_levels(rng, size, 3 + (size + 1) // 3)
     values = np.delete(sorted(seen), [0, -1, 1][size % 3] if size >= 3 else []).tolist()
     values += draw.some(rng, values, size // 2) + [stranger] * unseen
     return draw.column(rng, seen + draw.some(rng, seen, size)), draw.column(rng, values)
@@ -95,9 +101,11 @@ def targets(rng: Generator, size: int, count: int) -> np.ndarray:
 
 
 def training_rows(rng: Generator, size: int) -> tuple[pd.Series, pd.Series]:
-    seen = draw.some(rng, AIRPORTS, 2 + size // 4)
+    seen = some_levels(rng, size, 2 + size // 4)
     levels = [*seen, seen[0], *rng.choice(seen, size - 1).tolist()]
     rows = draw.shuffled(rng, {"level": levels, "target": targets(rng, size, len(levels))})
+    if size % 6 in (3, 4):  # A sum or a code of 0 does not make a level unseen.
+        rows.loc[rows["level"] == seen[0], "target"] = 0
     return rows["level"], rows["target"]
 
 
@@ -134,7 +142,8 @@ def by_blending(train: pd.Series, target: pd.Series, values: pd.Series, m: float
 
 def fold_inputs(rng: Generator, size: int) -> Arguments:
     train, target = training_rows(rng, size + 1)
-    folds = rng.permutation(np.resize(draw.some(rng, range(9), 2 + size // 4), len(train)))
+    numbers = draw.some(rng, range(3 if size == 4 else 9), 2 + size // 4)  # Size 4 has a fold 0.
+    folds = rng.permutation(np.resize(numbers, len(train)))
     return train, target, pd.Series(folds, train.index, name="fold"), _STRENGTHS[size % 6]
 
 
@@ -171,13 +180,15 @@ def row_by_row(train: pd.Series, target: pd.Series, folds: pd.Series, m: float) 
 def planes(rng: Generator, size: int, unseen: bool = False, shared: bool = False) -> Arguments:
     stranger, *makers = draw.some(rng, _MAKERS, 3 + size // 6)
     numbers = {maker: range(1, 3 + size // 8 - place % 2) for place, maker in enumerate(makers)}
-    pairs = [(by, f"{'X' if shared else by[0]}{n}") for by in makers for n in numbers[by]]
+    pairs = [(by, f"{'X' if shared else by[0]}{'1' * n}") for by in makers for n in numbers[by]]
+    pairs += [(makers[0] + "X", "1")] * (shared and size > 2)  # Glued together, it is the first.
     old = pairs + [pairs[i] for i in rng.integers(len(pairs), size=size)]
     new = pairs + draw.some(rng, pairs, size // 4) + [(makers[0], "Z9"), (stranger, "Z8")] * unseen
-    new += [(makers[1], "X2"), (stranger, "X1")] * shared
+    new += [(makers[1], "X11"), (stranger, "X1")] * shared
     train, rest = (pd.DataFrame(rows, columns=["maker", "model"]) for rows in (old, new))
     target = (train := draw.shuffled(rng, train.assign(y=targets(rng, size, len(old))))).pop("y")
-    return train, target, draw.shuffled(rng, rest), _STRENGTHS[size % 6] or 3
+    target[(train["model"] == pairs[0][1]) & (size == 4)] = 0  # A sum of 0, yet a seen model.
+    return train, target, draw.shuffled(rng, rest), _STRENGTHS[size % 6] or 0.5
 
 
 NESTED_ENCODE = Exercise("nested_encode", planes, Column(), points=3, builds_on=[MEAN_ENCODE])
