@@ -21,7 +21,7 @@ MOST_STEPS = 400_000
 """Of one run."""
 _FEWEST_ITEMS, _MOST_ITEMS = 20_000, 2_000_000
 # What a run costs besides the steps of the code itself.
-_STEPS_OF_A_RUN, _STEPS_OF_A_CHARACTER, _STEPS_OF_A_TABLE = 700, 3, 600
+_STEPS_OF_A_RUN, _STEPS_OF_A_CHARACTER, _STEPS_OF_A_TABLE = 700, 2, 600
 
 
 class Halted(Exception):
@@ -75,10 +75,10 @@ class Bench:
         return run
 
     def passes(self, case: Case, code: Code, steps: int = MOST_STEPS, quick: bool = False) -> bool:
-        """Of a transformer, `quick` asks only whether the table is right."""
-        quick = quick and self.check.asks_for_a_class
-        outcome = self.run(case, code, steps, table_only=quick).outcome
-        if quick and outcome.kind == "returned":
+        """`quick` is for sifting. Of a transformer, it asks only whether the table is right."""
+        table_only = quick and self.check.asks_for_a_class
+        outcome = self.run(case, code, steps, table_only=table_only, recalls=quick).outcome
+        if table_only and outcome.kind == "returned":
             return not self.table_differs(case, outcome)
         return not complaint(self.check, case, outcome)
 

@@ -155,7 +155,7 @@ class CallEdits(Site):
         if held in ("series", "frame"):
             hint = "Look at whether `{}` goes by label or by position."
             yield from ((LIKELY, hint, f"({whole}).{by}[{inside}]") for by in ("iloc", "loc"))
-        if isinstance(node.ctx, ast.Load):
+        if isinstance(node.ctx, ast.Load) and held != "indexer":
             yield PLAUSIBLE, TOO_MUCH, node.value
             if held == "dict":
                 hint = "Look at what `{}` does with a key that is not there yet."

@@ -26,6 +26,7 @@ _OPERATORS = {
     ast.BitOr: "or_",
     ast.BitXor: "xor",
 }
+_SIMPLE = {ast.Assign, ast.AugAssign, ast.Expr, ast.Return}
 _ADDING = {"append", "extend", "insert"}
 _LEFT_AS_IT_IS = {"ctx", "op", "ops", "pattern", "annotation", "returns", "format_spec"}
 
@@ -39,14 +40,22 @@ def span(node: Any) -> str:
 def compiled(name: str, source: str, metered: bool, probed: bool) -> tuple[CodeType, set[str]]:
     """The code, and every name that stands in it."""
     tree = ast.parse(source)
-    rewriter = _Rewriter(name, probed)
+    rewriter = _Rewriter(name, probed, source)
     rewritten = rewriter.visit(tree)
     return compile(rewritten if metered else source, FILE + name, "exec"), rewriter.names
 
 
+@lru_cache(maxsize=256)
+def _metered_line(text: str) -> tuple[ast.stmt, set[str]]:
+    """An edit leaves most lines as they were, so each is rewritten once."""
+    rewriter = _Rewriter("", probed=False)
+    return rewriter.visit(ast.parse(text).body[0]), rewriter.names
+
+
 class _Rewriter:
-    def __init__(self, name: str, probed: bool) -> None:
+    def __init__(self, name: str, probed: bool, source: str = "") -> None:
         self._name, self._probed = name, probed
+        self._lines = [] if probed else source.encode().splitlines()
         self.names: set[str] = set()
 
     def visit(self, node: Any, kept: bool = False) -> Any:
@@ -56,6 +65,11 @@ class _Rewriter:
             return node
         if kind is ast.Name:
             self.names.add(node.id)
+        if self._lines and kind in _SIMPLE and node.lineno == node.end_lineno:
+            text = self._lines[node.lineno - 1][node.col_offset : node.end_col_offset]
+            statement, names = _metered_line(text.decode())
+            self.names |= names
+            return statement
         is_read = type(getattr(node, "ctx", ast.Load())) is ast.Load and not kept
         reread = ast.parse(ast.unparse(node.target)) if kind is ast.AugAssign else None
         in_place = kind is ast.Call and any(k.arg == "inplace" for k in node.keywords)

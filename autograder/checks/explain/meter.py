@@ -18,7 +18,7 @@ from typing import Any
 import numpy as np
 
 _STEPS_OF_A_CALL = {"numpy": 8, "pandas": 190, "scipy": 500, "sklearn": 2000, "statistics": 20}
-_STEPS_OF_A_TABLE, _STEPS_OF_A_HEAVY_CALL = 100, 5000
+_STEPS_OF_A_TABLE, _STEPS_OF_A_HEAVY_CALL, _STEPS_OF_A_ROUTINE = 100, 5000, 40
 _HEAVY = {"crosstab", "pivot_table", "pivot", "merge", "merge_asof", "describe", "melt"}
 _DRAWING = {"matplotlib", "seaborn", "IPython", "ipykernel", "ipywidgets", "plotly"}
 _WAITING = {"input", "sleep", "exit", "_exit", "abort", "quit", "breakpoint"}
@@ -92,8 +92,7 @@ class Meter:
             raise Overrun("outside")
         if library in _STEPS_OF_A_CALL:
             self._require_an_end()
-        is_heavy = library == "pandas" and name in _HEAVY
-        self.tick(_STEPS_OF_A_HEAVY_CALL if is_heavy else _STEPS_OF_A_CALL.get(library, 2))
+        self.tick(_steps_to_call(function, library, name))
         if name not in _SIZED_BY_A_NUMBER or library == "__main__":
             return function
 
@@ -149,6 +148,17 @@ class Meter:
 
 
 _OPERATORS: dict[str, Callable[[Any, Any], Any]] = vars(operator)
+
+
+def _steps_to_call(function: Any, library: str, name: str) -> int:
+    if library == "pandas" and name in _HEAVY:
+        return _STEPS_OF_A_HEAVY_CALL
+    if library == "numpy" and hasattr(function, "__wrapped__"):
+        # The likes of `median` and `unique` are long routines in Python.
+        home = getattr(function.__wrapped__, "__globals__", {}).get("__name__", "")
+        if home.startswith("numpy.lib."):
+            return _STEPS_OF_A_ROUTINE
+    return _STEPS_OF_A_CALL.get(library, 2)
 
 
 def _items(value: Any) -> int:

@@ -156,7 +156,9 @@ def _kind(value: Any) -> str:
     }
     if codec.is_pandas(value, "DataFrame", "Series", "Index"):
         return {"DataFrame": "frame", "Series": "series"}.get(type(value).__name__, "index")
-    fallback = "function" if callable(value) else "other"
+    # A loop over the likes of `np.r_` would never end, so no edit may lay one bare.
+    is_indexer = hasattr(value, "__getitem__") and not hasattr(value, "__iter__")
+    fallback = "function" if callable(value) else "indexer" if is_indexer else "other"
     return next((kind for kind, types in kinds.items() if isinstance(value, types)), fallback)
 
 

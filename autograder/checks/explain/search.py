@@ -129,7 +129,7 @@ class Search:
     def _passed(self, code: Code, first: Case, others: list[Case]) -> int:
         """On how many cases it was tried, or 0 if it failed one. The largest may be spared."""
         bench, until = self.bench, self.bench.spent + _STEPS_TO_CONFIRM
-        if bench.check.asks_for_a_class and not bench.passes(first, code):
+        if not bench.passes(first, code):
             return 0
         for place, case in enumerate(others):
             is_dear = bench.spent > until + _STEPS_TO_CONFIRM

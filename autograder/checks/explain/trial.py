@@ -20,6 +20,7 @@ from autograder.checks.explain.instrument import PREFIX, compiled
 from autograder.checks.explain.meter import Meter, Overrun, files_left_alone
 from autograder.checks.explain.own_code import own_sources, private_copy
 from autograder.checks.explain.probe import Probe
+from autograder.checks.explain.recall import RecallingMeter, forget
 from autograder.checks.transformers import put_to_work
 
 _ENTRY = PREFIX + "entry"
@@ -38,6 +39,8 @@ class Trial:
     watches_inputs: bool = False
     table_only: bool = False
     """Whether a transformer is only fitted and applied, which is far quicker."""
+    recalls: bool = False
+    """Whether slow calls may give what they gave in earlier trials."""
     sought: Sequence[Any] = ()
     """The arguments of an `Origin`, for a probe to follow one entry of the result."""
 
@@ -46,6 +49,7 @@ def run_trial(namespace: dict[str, Any], call: Call, ask: AskReference) -> Outco
     try:
         if call.trial:
             return _run(Trial(**call.trial), namespace, call, ask)
+        forget()
         return Outcome(
             "returned", (None, json.dumps(own_sources(namespace, call.name, call.stand_ins)))
         )
@@ -59,7 +63,8 @@ def _run(trial: Trial, namespace: dict[str, Any], call: Call, ask: AskReference)
     names = sorted(set().union(*(names for _, names in pieces)) - trial.code.keys())
     private = private_copy(namespace, names)
     held = sum(len(value) for value in private.values() if isinstance(value, list | dict | set))
-    meter = Meter(trial.steps, trial.items + held)
+    limits = trial.steps, trial.items + held
+    meter = RecallingMeter(*limits, trial.code) if trial.recalls else Meter(*limits)
     probe = Probe(call.name, trial.watches_inputs, trial.sought)
     counted = ("tick", "result", "stored", "callee", "apply", "operand")
     hooks = {name: getattr(meter, name) for name in counted}
