@@ -1,6 +1,7 @@
 """Edits to what is written out: a constant, a name, an attribute or a collection."""
 
 import ast
+import re
 from collections.abc import Iterator
 from difflib import get_close_matches
 from itertools import combinations
@@ -10,6 +11,7 @@ from autograder.checks.explain import related_names
 from autograder.checks.explain.definition import called, names_in
 from autograder.checks.explain.edits import LIKELY, PLAUSIBLE, POSSIBLE, REMOTE, TELLING
 from autograder.checks.explain.site import (
+    BY_VALUE,
     FIXED,
     GLOBAL,
     NUMPY,
@@ -20,7 +22,10 @@ from autograder.checks.explain.site import (
     Site,
     are_alike,
     but,
+    without,
 )
+
+_TOLERANCE = "`{}` is small only beside numbers of ordinary size. What if the data are tiny?"
 
 
 class AtomEdits(Site):
@@ -55,11 +60,15 @@ class AtomEdits(Site):
             others += [n for family in related_names.NUMBERS if value in family for n in family]
             rarer = [2, -1, value * 2, value / 2, value * 10, value / 10, value * 100, value / 100]
             yield from ((POSSIBLE, hint, repr(other)) for other in rarer if other != value)
+            if 0 < value <= 1e-3:
+                yield TELLING, _TOLERANCE, "1e-300"
             if isinstance(parent, ast.Call | ast.Assign) and isinstance(value, int):
                 yield PLAUSIBLE, "Look at whether `{}` should be a whole number.", f"{value}.0"
         elif isinstance(value, str):
             if "{" in value:
                 yield TELLING, "`{}` is no f-string, so its braces stay as they are.", f"f{value!r}"
+            if re.search(r"\\[dws]|\[.+\]", value):
+                yield from self._patterns(value)
             texts = (
                 n.value for n in ast.walk(self._definition.tree) if isinstance(n, ast.Constant)
             )
@@ -72,6 +81,17 @@ class AtomEdits(Site):
             yield from ((PLAUSIBLE, hint, repr(word)) for word in rarer_words if word != value)
         yield from self._other_values()
         yield from ((LIKELY, hint, repr(other)) for other in others if other != value)
+
+    def _patterns(self, pattern: str) -> Iterator[Change]:
+        """Of a regular expression: one sign at a time."""
+        for old, news, hint in related_names.PATTERNS:
+            for found in list(re.finditer(old, pattern))[:6]:
+                for new in news.split(" "):
+                    yield (
+                        PLAUSIBLE,
+                        hint,
+                        repr(pattern[: found.start()] + new + pattern[found.end() :]),
+                    )
 
     def _other_values(self) -> Iterator[Change]:
         """What might stand for a value that is written out."""
@@ -202,6 +222,18 @@ class AtomEdits(Site):
     def _listcomp(self, node: Any) -> Iterator[Change]:
         loops = [but(loop, ifs=[]) for loop in node.generators]
         yield PLAUSIBLE, "Look at the condition in `{}`.", but(node, generators=loops)
+        last = node.generators[-1]
+        outer = self._definition.around(node, ast.For)
+        for other in (name for loop in outer for name in names_in(loop.target, ast.Store)[:1]):
+            test = ast.Name(f"({ast.unparse(last.target)}) != {other}")
+            loops = [*node.generators[:-1], but(last, ifs=[*last.ifs, test])]
+            hint = f"Look at whether `{other}` itself belongs among the items of `{{}}`."
+            yield PLAUSIBLE, hint, but(node, generators=loops)
+        match node:
+            case ast.ListComp(
+                _, [ast.comprehension(_, whole, [ast.Compare(_, [ast.NotIn()], [part])])]
+            ):
+                yield PLAUSIBLE, BY_VALUE, without(whole, part)
         if isinstance(node, ast.DictComp):
             swapped = but(node, key=node.value, value=node.key)
             yield LIKELY, "Look at which is the key and which the value in `{}`.", swapped

@@ -93,8 +93,8 @@ class Bench:
 
     def _definitions(self, code: Code, notes: dict[str, Any]) -> Iterator[tuple[str, Definition]]:
         for name, source in reversed(list(code.items())):
-            kinds, lines = (notes.get(key, {}).get(name, ()) for key in ("kinds", "lines"))
-            yield name, Definition(name, source, self._first_lines[name], dict(kinds), dict(lines))
+            seen = (dict(notes.get(key, {}).get(name, ())) for key in ("kinds", "lines", "shapes"))
+            yield name, Definition(name, source, self._first_lines[name], *seen)
 
     def _ask(self, case: Case, trial: dict[str, Any]) -> Run:
         call = call_for(self.check, case, self._stand_ins)

@@ -13,6 +13,7 @@ from autograder.checks.explain.edits import LIKELY, PLAUSIBLE, POSSIBLE, TELLING
 from autograder.checks.explain.site import (
     AXIS,
     BRACKETS,
+    BY_VALUE,
     NUMPY,
     OFF_BY_ONE,
     POSITION,
@@ -20,6 +21,7 @@ from autograder.checks.explain.site import (
     Change,
     Site,
     but,
+    without,
 )
 
 _TYPES = {"list": list, "str": str, "array": np.ndarray, "matrix": np.ndarray, "set": set}
@@ -44,16 +46,7 @@ class CallEdits(Site):
             else:
                 last = self._on(node, ast.Name(f"({text})[::-1]"))
                 yield PLAUSIBLE, hint, f"len({text}) - 1 - {ast.unparse(last)}"
-        if name == "argsort":
-            hint = "`{}` gives the order that sorts the items, which is not their ranks."
-            yield LIKELY, hint, f"{NUMPY}.argsort({self._text})"
-        match node:
-            case ast.Call(_, [ast.BinOp(y, ast.Div(), x)]) if name in ("arctan", "atan"):
-                hint = "`{}` cannot tell a direction from its opposite: the ratio loses the signs."
-                yield TELLING, hint, ast.Call(ast.Name(f"{NUMPY}.arctan2"), [y, x], [])
-        if name == "set":
-            hint = "A set does not keep the order of its items."
-            yield LIKELY, hint, but(node, func=ast.Name("dict.fromkeys"))
+        yield from self._traps(node, name)
         if inner := self._subject(node):
             yield PLAUSIBLE, f"Look at whether `{name}` belongs here.", inner
             if isinstance(inner, ast.BinOp):
@@ -104,6 +97,61 @@ class CallEdits(Site):
         if self._text.replace('"', "'").endswith("inf')"):
             yield LIKELY, "Look at the sign of `{}`.", f"-{self._text}"
 
+    def _traps(self, node: ast.Call, name: str) -> Iterator[Change]:
+        """Functions that do not quite do what they seem to."""
+        if name == "argsort":
+            hint = "`{}` gives the order that sorts the items, which is not their ranks."
+            yield LIKELY, hint, f"{NUMPY}.argsort({self._text})"
+        if name == "set":
+            hint = "A set does not keep the order of its items."
+            yield LIKELY, hint, but(node, func=ast.Name("dict.fromkeys"))
+        subject = self._subject(node)
+        of, held = (ast.unparse(subject), self._definition.kind(subject)) if subject else ("", "")
+        match name, node.args:
+            case "arctan" | "atan", [ast.BinOp(y, ast.Div(), x)]:
+                hint = "`{}` cannot tell a direction from its opposite: the ratio loses the signs."
+                yield TELLING, hint, ast.Call(ast.Name(f"{NUMPY}.arctan2"), [y, x], [])
+            case "any", _ if held in ("list", "array", "index"):
+                hint = "`{}` asks whether some item is not 0, and not whether there are any items."
+                yield TELLING, hint, f"len({of}) > 0"
+            case "argmax", _ if held == "mask":
+                hint = "`{}` gives 0 when nothing is True, just as when the first item is."
+                for none in (f"len({of})", "-1", f"len({of}) - 1"):
+                    yield LIKELY, hint, f"{self._text} if {NUMPY}.any({of}) else {none}"
+            case "setdiff1d", [whole, part]:
+                yield LIKELY, BY_VALUE, f"{NUMPY}.array({without(whole, part)})"
+            case "fromkeys", [keys, value] if self._definition.kind(value) in (
+                "list",
+                "set",
+                "dict",
+            ):
+                hint = "`{}` gives every key the very same object: a change to one shows in all."
+                yield TELLING, hint, f"{{_k: {ast.unparse(value)} for _k in {ast.unparse(keys)}}}"
+            case "merge", _ if subject:
+                hint = "`{}` numbers its rows afresh, so their old labels are lost."
+                yield LIKELY, hint, f"{self._text}.set_axis(({of}).index)"
+            case "var" | "std", _ if subject:
+                hint = "`{}` measures from the mean of what it is given. Look at whether it should."
+                power = 1 if name == "var" else 0.5
+                yield PLAUSIBLE, hint, f"{NUMPY}.mean({NUMPY}.square({of})) ** {power}"
+            case "norm" | "dist", _:
+                yield PLAUSIBLE, related_names.SCALE, f"{self._text} ** 2"
+            case "concat" | "concatenate" | "hstack", [pieces, *_]:
+                hint = "`{}` puts the pieces end to end. Look at whether that is the rows' order."
+                for table in (*self._of("series"), *self._of("frame"))[:2]:
+                    joined = f"__import__('pandas').concat({ast.unparse(pieces)})"
+                    yield LIKELY, hint, f"{joined}.loc[{table}.index]"
+            case "max" | "min" | "sorted" | "sort", _ if held in ("list", "iterator"):
+                hint = "Look at how `{}` settles a tie."
+                rest = [k for k in node.keywords if k.arg != "key"]
+                for key in (
+                    ("x[0]", "(x[0], -x[1])", "(-x[0], x[1])") if rest == node.keywords else ()
+                ):
+                    keyed = [*rest, ast.keyword("key", ast.Name(f"lambda x: {key}"))]
+                    yield PLAUSIBLE, hint, but(node, keywords=keyed)
+                for order in ("sorted({})", "list({})[::-1]") if rest != node.keywords else ():
+                    yield PLAUSIBLE, hint, but(node, args=[ast.Name(order.format(of))])
+
     def _options(self, node: ast.Call, name: str) -> Iterator[Change]:
         given = {keyword.arg for keyword in node.keywords}
         for keyword in node.keywords:
@@ -124,7 +172,10 @@ class CallEdits(Site):
             if key not in given:
                 added = [*node.keywords, ast.keyword(key, ast.Name(value))]
                 yield LIKELY, hint, but(node, keywords=added)
-                if option == "axis=1" and "keepdims=True" in related_names.OPTIONS[name]:
+                if (
+                    option in ("axis=0", "axis=-1")
+                    and "keepdims=True" in related_names.OPTIONS[name]
+                ):
                     kept = [*added, ast.keyword("keepdims", ast.Constant(True))]
                     yield PLAUSIBLE, hint, but(node, keywords=kept)
         if name in ("Series", "DataFrame") and "index" not in given:

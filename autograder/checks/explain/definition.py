@@ -24,6 +24,8 @@ class Definition:
     """The sort of value that each expression had, by its span."""
     reached: dict[int, int] = field(default_factory=dict)
     """How often the statement on each line was run."""
+    measured: dict[str, list[Any]] = field(default_factory=dict)
+    """By span, the first few shapes that a list, an array or a table had."""
 
     @cached_property
     def tree(self) -> ast.Module:
@@ -63,6 +65,10 @@ class Definition:
         if isinstance(node, ast.Constant):
             return "none" if node.value is None else type(node.value).__name__
         return self.kinds.get(span(node), "")
+
+    def shapes(self, node: Any) -> list[tuple[int, int, list[int]]]:
+        """Each after the first and the last moment at which it was seen."""
+        return self.measured.get(span(node), [])
 
     def bounds(self, node: Any) -> tuple[int, int]:
         def offset(line: int, column: int) -> int:  # A node's columns count bytes.

@@ -4,6 +4,7 @@ import ast
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any
 
 from autograder.checks.explain.definition import Definition, names_in, parameters
 
@@ -25,6 +26,9 @@ class Edit:
     """The kind of slip, where it has a name that holds across exercises."""
     has_a_line: bool = True
     """False for a step added ahead of all the rest, which shows no line to be at fault."""
+    node: Any = None
+    text: str = ""
+    """Of an edit to one expression: that expression, and what stands in its place."""
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Edits within a line. Those that suit any value, such as a step left out, are made here."""
 
 import ast
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
@@ -8,13 +9,12 @@ from typing import Any
 from autograder.checks.explain import related_names
 from autograder.checks.explain.atom_edits import AtomEdits
 from autograder.checks.explain.call_edits import CallEdits
-from autograder.checks.explain.definition import Definition, called
+from autograder.checks.explain.definition import Definition, called, changes, names_in
 from autograder.checks.explain.edits import (
     LIKELY,
     PLAUSIBLE,
     POSSIBLE,
     REMOTE,
-    TELLING,
     Context,
     Edit,
     function_of,
@@ -31,16 +31,15 @@ from autograder.checks.explain.site import (
     are_alike,
 )
 
+_ROWS = ("array", "matrix", "mask", "series", "frame")
 _DATA = ("int", "float", "str", "list", "array", "matrix", "mask", "series", "frame")
-PLACES = {"argmin", "argmax", "argsort", "nanargmin", "nanargmax", "argpartition"}
-AMONG_SOME = "`{}` gives positions in what it is given. Look at whether that holds all the items."
 
 
 class _Changes(OperatorEdits, CallEdits, AtomEdits):
     def all(self) -> Iterator[Change]:
         node = self._node
-        if changes := getattr(self, f"_{type(node).__name__.lower()}", None):
-            yield from changes(node)
+        if make := getattr(self, f"_{type(node).__name__.lower()}", None):
+            yield from make(node)
         is_read = isinstance(getattr(node, "ctx", ast.Load()), ast.Load)
         if (
             is_read
@@ -72,7 +71,11 @@ class _Changes(OperatorEdits, CallEdits, AtomEdits):
                 hint = "`{}` counts as false when it is 0 or empty, and not only when it is None."
                 bare = node.operand if isinstance(node, ast.UnaryOp) else node
                 test = "is None" if bare is not node else "is not None"
-                yield PLAUSIBLE, hint, f"({ast.unparse(bare)}) {test}"
+                is_number = self._definition.kind(bare) in ("int", "float")
+                yield (LIKELY if is_number else PLAUSIBLE), hint, f"({ast.unparse(bare)}) {test}"
+        if (base := self._viewed(node)) and isinstance(parent, ast.Assign | ast.Tuple):
+            hint = f"`{{}}` is no copy: it shows each later change to `{base}`."
+            yield LIKELY, hint, f"({text}).copy()"
         if kind == "function" and not (called(parent) and node is parent.func):
             yield LIKELY, "`{}` is named here, but not called.", f"{text}()"
         if not isinstance(node, ast.Name) and kind not in ("function", "module"):
@@ -83,8 +86,10 @@ class _Changes(OperatorEdits, CallEdits, AtomEdits):
                     yield (PLAUSIBLE if is_likely else rank), VALUE, name
         if kind in _DATA:
             yield from self._borrowed(node)
-        if kind in ("int", "array") and called(node) in PLACES:
-            yield from self._among_all()
+        if kind in _ROWS:
+            yield from self._parts(node)
+        if kind == "int" and isinstance(parent, ast.Assign | ast.AugAssign | ast.BinOp):
+            yield from self._counts(node)
         if kind == "int" or (kind in ("array", "list") and is_whole):
             yield from self._looked_up()
         if kind == "int" and is_bound:
@@ -104,6 +109,12 @@ class _Changes(OperatorEdits, CallEdits, AtomEdits):
             for name in self._sequences():
                 yield from ((POSSIBLE, hint, f"({text}){op}len({name})") for op in "/*")
 
+    def _viewed(self, node: Any) -> str:
+        """The array of which this is a slice, if the function writes to that array."""
+        is_slice = isinstance(node, ast.Subscript) and self._kind in ("array", "matrix")
+        name = ast.unparse(node.value) if is_slice else ""
+        return name if name and changes(self._definition.tree, name) else ""
+
     def _borrowed(self, node: Any) -> Iterator[Change]:
         """What is meant here often stands elsewhere in the function too."""
         definition = self._definition
@@ -112,15 +123,45 @@ class _Changes(OperatorEdits, CallEdits, AtomEdits):
                 rank = POSSIBLE if other.lineno == node.lineno else REMOTE
                 yield rank, VALUE, text
 
-    def _among_all(self) -> Iterator[Change]:
-        """A position among some items is easily taken for a position among them all."""
-        nodes = ast.walk(function_of(self._definition, self._node) or self._node)
-        picks = [n.slice for n in nodes if isinstance(n, ast.Subscript)]
-        masks = [ast.unparse(n) for n in picks if self._definition.kind(n) == "mask"]
-        for mask in dict.fromkeys(masks):
-            yield TELLING, AMONG_SOME, f"{NUMPY}.flatnonzero({mask})[{self._text}]"
-        for name in (*self._of("array"), *self._of("list"), *self._of("index")):
-            yield LIKELY, AMONG_SOME, f"{NUMPY}.asarray({name})[{self._text}]"
+    def _parts(self, node: Any) -> Iterator[Change]:
+        """A whole where one round's part is meant, or all the rows where others have lost some."""
+        text, parent = f"({self._text})", self._parent
+        is_picked_from = isinstance(parent, ast.Subscript) and node is parent.value
+        is_index = isinstance(parent, ast.Subscript) and not is_picked_from
+        if is_index and self._kind in ("array", "series"):
+            hint = "`{}` holds numbers, so it picks by position or label. It is no mask."
+            yield PLAUSIBLE, hint, f"{text}.astype(bool)"
+        if not (is_index or isinstance(node, ast.Name)):
+            return
+        for name in (n for n in self._of("array") if n != self._text):
+            if "argsort" in ast.unparse(self._behind(ast.Name(name))):
+                hint = f"Look at whether `{{}}` is in the same order as what `{name}` has sorted."
+                yield PLAUSIBLE, hint, f"{text}[{name}]"
+        if is_index or is_picked_from:
+            return
+        for name in (n for n in self._of("mask") if n != self._text):
+            yield POSSIBLE, "Look at whether all the rows of `{}` belong here.", f"{text}[{name}]"
+        statement = next(self._definition.around(node, ast.stmt))
+        for loop in self._definition.around(node, ast.For):
+            for name in names_in(loop.target, ast.Store):
+                rank = POSSIBLE if name in names_in(statement) else PLAUSIBLE
+                hint = "Look at whether this is meant for all of `{}`, or for one round's part."
+                if self._variables.get(name) in ("int", "str"):
+                    yield rank, hint, f"{text}[{name}]"
+                    yield from [(rank, hint, f"{text}[:, {name}]")] * (self._kind == "matrix")
+
+    def _counts(self, node: Any) -> Iterator[Change]:
+        """One count for another."""
+        if not re.search(r"\b(len|size|shape|sum|count\w*)\b", self._text):
+            return
+        hint = "Look at what `{}` counts."
+        rank = POSSIBLE if isinstance(self._parent, ast.BinOp) else PLAUSIBLE
+        yield rank, hint, "1"
+        for name, held in self._variables.items():
+            if held in (*_ROWS, "list", "dict", "set"):
+                yield rank, hint, f"{name}.sum()" if held == "mask" else f"len({name})"
+            if held == "series":
+                yield from ((rank, hint, f"{name}.{how}()") for how in ("count", "nunique"))
 
     def _looked_up(self) -> Iterator[Change]:
         is_result = (
@@ -138,14 +179,16 @@ class _Changes(OperatorEdits, CallEdits, AtomEdits):
 
 def expression_edits(definition: Definition, context: Context) -> Iterator[Edit]:
     for node in expressions(definition):
-        changes = list(_Changes(definition, context, node).all())
-        quote = quoted(definition, node) if changes else ""
-        for rank, hint, new in changes:
+        made = list(_Changes(definition, context, node).all())
+        quote = quoted(definition, node) if made else ""
+        for rank, hint, new in made:
             text = new if isinstance(new, str) else ast.unparse(new)
             source = definition.with_text(node, f"({text})")
             line = (isinstance(node, ast.Attribute) and node.end_lineno) or node.lineno
-            cause = CAUSES.get(hint, "")
-            yield Edit(definition, source, line, hint.replace("{}", quote), rank, cause)
+            # An edit that had little to be said for it may pass for another reason than its own.
+            cause = CAUSES.get(hint, "") if rank < REMOTE else ""
+            hint = hint.replace("{}", quote)
+            yield Edit(definition, source, line, hint, rank, cause, node=node, text=text)
 
 
 def expressions(definition: Definition) -> Iterator[Any]:

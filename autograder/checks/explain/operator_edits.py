@@ -69,6 +69,10 @@ class OperatorEdits(Site):
             is_equal = isinstance(node.ops[0], ast.Eq | ast.Is)
             test = "isna" if is_equal else "notna"
             yield LIKELY, EQUALS_NAN, f"__import__('pandas').{test}({left})"
+        is_in = isinstance(node.ops[0], ast.In | ast.NotIn)
+        if is_in and self._definition.kind(node.comparators[0]) == "series":
+            hint = "`{}` looks among the labels of the Series, and not among its values."
+            yield TELLING, hint, but(node, comparators=[ast.Name(f"list({right})")])
         forms = {
             "tuple": "@[0] @[1]",
             "list": "len(@) @[0] @[1] set(@) sorted(@)",
@@ -104,7 +108,7 @@ class OperatorEdits(Site):
         if isinstance(right, ast.BinOp):
             yield LIKELY, BRACKETS, but(right, left=but(node, right=right.left))
         if isinstance(left, ast.Call) and (inner := self._subject(left)):
-            yield LIKELY, BRACKETS, self._on(left, but(node, left=inner))
+            yield LIKELY, BRACKETS, self._on(left, but(node, left=self._entrywise(inner)))
             if (
                 isinstance(right, ast.Call)
                 and called(right) == called(left)
@@ -113,7 +117,12 @@ class OperatorEdits(Site):
                 yield LIKELY, BRACKETS, self._on(left, but(node, left=inner, right=other_inner))
         elif isinstance(call := self._behind(left), ast.Call) and (inner := self._subject(call)):
             hint = f"Look at whether `{{}}` should be worked out before `{called(call)}`, or after."
-            yield PLAUSIBLE, hint, self._on(call, but(node, left=inner))
+            yield PLAUSIBLE, hint, self._on(call, but(node, left=self._entrywise(inner)))
+        match left, right:
+            case ast.BinOp(a, op, n), ast.BinOp(b, _, m) if ast.dump(n) == ast.dump(m):
+                yield LIKELY, BRACKETS, ast.BinOp(but(node, left=a, right=b), op, n)
+            case ast.BinOp(a, op, b), ast.Constant() if isinstance(node.op, ast.Pow):
+                yield PLAUSIBLE, BRACKETS, ast.BinOp(but(node, left=a), op, but(node, left=b))
         if {self._definition.kind(left), self._definition.kind(right)} == {"mask"}:
             hint = "`{}` works on True and False, and so gives True or False, and never a count."
             if isinstance(node.op, ast.Add | ast.Sub | ast.MatMult):
@@ -143,6 +152,11 @@ class OperatorEdits(Site):
             joined = f"{NUMPY}.concatenate([{ast.unparse(left)}, {ast.unparse(right)}])"
             yield POSSIBLE, "`{}` adds entry by entry. It does not join the two.", joined
 
+    def _entrywise(self, node: ast.expr) -> ast.expr:
+        """The same items, such that an operator works on each."""
+        is_plain = self._definition.kind(node) in ("list", "tuple", "iterator")
+        return ast.Name(f"{NUMPY}.array(list({ast.unparse(node)}))") if is_plain else node
+
     def _is_entrywise_inverse(self, node: ast.BinOp) -> bool:
         is_inverse = self._text.replace(" ", "").endswith(("**-1", "**(-1)"))
         return self._kind in ("matrix", "frame") and (is_inverse or ast.unparse(node.left) == "1")
@@ -166,6 +180,9 @@ class OperatorEdits(Site):
         yield PLAUSIBLE, hint, ("&" if is_and else "|").join(parts)
         for i in range(len(parts)):
             yield PLAUSIBLE, TOO_MUCH, but(node, values=node.values[:i] + node.values[i + 1 :])
+        if not is_and and self._definition.kind(node.values[0]) in ("int", "float"):
+            hint = "In `{}`, a 0 counts as false, just as None does."
+            yield TELLING, hint, f"{parts[0]} if {parts[0]} is not None else {parts[-1]}"
         if isinstance(first := node.values[0], ast.Compare):
             spelt = [
                 v if isinstance(v, ast.Compare) else but(first, comparators=[v])

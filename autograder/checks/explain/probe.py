@@ -17,7 +17,7 @@ from autograder.checks.explain.origin import Origin
 
 _BRIEF = 110
 _MOST_FINGERPRINTS = 150
-_MOST_FRAMES = 5
+_MOST_FRAMES, _MOST_SHAPES = 5, 30
 
 
 class Probe:
@@ -29,6 +29,8 @@ class Probe:
         self._arguments: tuple[Any, ...] = ()
         self._values: dict[str, dict[str, Any]] = defaultdict(dict)
         self._kinds: dict[str, dict[str, str]] = defaultdict(dict)
+        self._shapes: dict[str, dict[str, list[Any]]] = defaultdict(dict)
+        self._clock = 0
         self._lines: dict[str, dict[int, int]] = defaultdict(lambda: defaultdict(int))
         self._last: tuple[str, int] = (answer, 1)
         self._outermost: FrameType | None = None
@@ -55,6 +57,7 @@ class Probe:
         self._values[name][span] = value
         if self._kinds[name].get(span, "none") in ("none", "int"):
             self._kinds[name][span] = _kind(value)
+        self._measure(name, span, value)
         if self._origin:
             self._origin.see(sys._getframe(1), name, value)
         if "first_gap" not in self._notes and _has_nan(value):
@@ -80,10 +83,24 @@ class Probe:
             self._notes["origin"] = self._origin.found()
         return self._notes | {
             "kinds": self._kinds,
+            "shapes": self._shapes,
             "lines": {name: list(lines.items()) for name, lines in self._lines.items()},
             "ended": frame
             and {"name": self._answer, "line": line, "names": _briefly(frame.f_locals)},
         }
+
+    def _measure(self, name: str, span: str, value: Any) -> None:
+        self._clock += 1
+        is_shaped = isinstance(value, np.ndarray) or codec.is_pandas(
+            value, "DataFrame", "Series", "Index"
+        )
+        shape = (len(value),) if isinstance(value, list) else value.shape if is_shaped else ()
+        if shape:
+            spells = self._shapes[name].setdefault(span, [])
+            if spells and spells[-1][2] == shape:
+                spells[-1][1] = self._clock
+            elif len(spells) < _MOST_SHAPES:
+                spells.append([self._clock, self._clock, shape])
 
     def _look_at_inputs(self) -> None:
         if self._fingerprints_left and self._given:

@@ -49,6 +49,19 @@ WORDS = _families("""
     linear/time/nearest lower/higher/nearest/midpoint/linear int/float number/object
 """)
 
+_HOW_MANY = "Look at how many of each part the pattern `{}` allows."
+PATTERNS = [
+    (r"(?<![\\[])\.", r"\.", "In the pattern `{}`, a bare point stands for any character."),
+    (r"(?<=[\w\]) ])\+", "* ", _HOW_MANY),
+    (r"(?<=[\w\]) ])\*", "+ ?", _HOW_MANY),
+    (r"(?<=[\w\]) ])\?", "* ", _HOW_MANY),
+    (r"\\[ds](?![+*?{])", r"\d+ \s*", _HOW_MANY),
+    (r"\\w", "[a-zA-Z]", "Look at which characters the pattern `{}` allows."),
+    (r"\\d\{2\}|\\d\\d|\[0-9\]\{2\}", r"[0-5]\d", "Look at which digits the pattern `{}` allows."),
+    (r"\Z", "$", "Look at what may follow the pattern `{}`."),
+]
+"""In a regular expression: what to find, what may stand for it, and what to say."""
+
 NUMBERS = [(7, 12, 24, 60), (60, 3600, 86400, 1440), (180, 360, 365, 366, 365.25), (10, 100, 1000)]
 
 _OPTIONS = {
@@ -77,6 +90,7 @@ _OPTIONS = {
     "method='min' method='first' method='dense' pct=True": "rank",
     "method='spearman'": "corr",
     "method='time' limit_area='inside'": "interpolate",
+    "atol=0": "isclose allclose",
     "skipna=False": "sum mean",
     "base=2": "entropy",
     "bias=True": "cov",
@@ -120,11 +134,12 @@ _TEXT = "Look at the letter case and the spaces in `{}`."
 _WHOLE = "Look at whether `{}` should hold whole numbers: an integer array drops fractions."
 _NEGATED = "Look at whether `{}` is the right way round."
 _ONCE = "`{}` is an iterator: it gives its items only once, and is no list."
+_REPEATS = "Look at the items that `{}` holds more than once."
 _REDUCED = "Look at whether `{}` should be several values or one."
 
 SIGNS = {_SHAPE: "shape", _REDUCED: "shape", _TYPE: "shape"}
 SIGNS |= {_GAPS: "gaps", _LABELS: "labels", _SHARED: "changed", _WHOLE: "integers"}
-SIGNS |= {_NEGATED: "always", _ONCE: "always", _ORDER: "order"}
+SIGNS |= {_NEGATED: "always", _ONCE: "always", _ORDER: "order", _REPEATS: "always"}
 """A step is likelier where the failure shows its sign."""
 
 _NUMERIC = "int float array matrix series frame"
@@ -156,6 +171,7 @@ STEPS = [
     ("array matrix list tuple str", _ORDER, "@[::-1]"),
     ("list set dict index", _ORDER, "sorted(@)"),
     ("list tuple str", _REDUCED, "set(@)"),
+    ("list", _REPEATS, "list(dict.fromkeys(@))"),
     ("array", _ORDER, "NP.sort(@) NP.argsort(@)"),
     ("series frame", _ORDER, "@.sort_index()"),
     ("series", _ORDER, "@.sort_values()"),

@@ -17,6 +17,7 @@ from autograder.checks.explain.definition import Definition
 from autograder.checks.explain.edits import LIKELY, PLAUSIBLE, Context, Edit
 from autograder.checks.explain.expression_edits import expression_edits
 from autograder.checks.explain.joint_edits import joint_edits
+from autograder.checks.explain.positions import position_edits
 from autograder.checks.explain.statement_edits import CHANGED_INPUT, statement_edits
 from autograder.checks.transformers import shown_part
 
@@ -89,8 +90,7 @@ class Search:
             edit
             for name, definition in definitions.items()
             if name in self.editable and len(definition.source) <= _LONGEST
-            for make in (statement_edits, expression_edits, joint_edits)
-            for edit in make(definition, context)
+            for edit in _all_edits(definition, context)
         )
         edits = list(islice(made, _MOST_EDITS))
         self.bench.spent += _STEPS_TO_MAKE_AN_EDIT * len(edits)
@@ -182,6 +182,13 @@ class Search:
         mended = [c for c in self.failing if not any(c is left for left in mend.still_failing)]
         results = {codec.fingerprint(case.expected) for case in (*mended, *self.passing)}
         return len(mended) >= max(3, 2 * len(mend.still_failing)) and len(results) > 1
+
+
+def _all_edits(definition: Definition, context: Context) -> Iterator[Edit]:
+    yield from position_edits(definition)
+    yield from statement_edits(definition, context)
+    yield from (single := list(islice(expression_edits(definition, context), _MOST_EDITS)))
+    yield from joint_edits(definition, single)
 
 
 def _order(edit: Edit, suspects: set[tuple[str, int]]) -> tuple[int, bool]:

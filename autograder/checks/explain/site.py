@@ -33,6 +33,7 @@ CAUSES = {
 }
 VALUE = "Look at whether `{}` is the value that you mean here."
 POSITION = "Look at whether `{}` should be a position, or the item that stands there."
+BY_VALUE = "`{}` goes by value. Look at what becomes of values that occur more than once."
 TOO_MUCH = "Look at whether all of `{}` belongs here."
 
 
@@ -91,3 +92,9 @@ def but(node: Any, **fields: Any) -> Any:
     changed = copy.copy(node)
     vars(changed).update(fields)
     return changed
+
+
+def without(whole: ast.expr, part: ast.expr) -> str:
+    """Code for the items of a whole, less one for each item of a part."""
+    counts = (f"__import__('collections').Counter(list({ast.unparse(n)}))" for n in (whole, part))
+    return f"list(({' - '.join(counts)}).elements())"

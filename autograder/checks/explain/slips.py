@@ -5,6 +5,7 @@ import builtins
 from collections.abc import Iterator
 from typing import Any
 
+from autograder.checks.explain import positions
 from autograder.checks.explain.bench import Run
 from autograder.checks.explain.definition import (
     CHANGING,
@@ -15,9 +16,9 @@ from autograder.checks.explain.definition import (
     parameters,
 )
 from autograder.checks.explain.edits import quoted
+from autograder.checks.explain.loop_edits import CHANGED_IN_LOOP
 from autograder.checks.explain.site import EQUALS_NAN
 from autograder.checks.explain.statement_edits import (
-    CHANGED_IN_LOOP,
     DISCARDED,
     GIVES_NONE,
     PRINTED,
@@ -40,6 +41,8 @@ def slips(run: Run, definition: Definition) -> Iterator[Finding]:
         elif isinstance(node, ast.stmt | ast.expr) and definition.ran(node):
             found = _in_a_line(run, definition, node)
         yield from (Finding(kind, text, [definition.place(at.lineno)]) for at, kind, text in found)
+    for at, text in positions.misplaced(definition):
+        yield Finding(positions.CAUSE, text, [definition.place(at.lineno)])
 
 
 def remembered(definition: Definition) -> Iterator[Finding]:

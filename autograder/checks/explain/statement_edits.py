@@ -18,11 +18,10 @@ from autograder.checks.explain.edits import (
     variables,
 )
 from autograder.checks.explain.expression_edits import steps_for, unlikeliness
+from autograder.checks.explain.loop_edits import LoopEdits
 from autograder.checks.explain.operator_edits import OPERATORS
 from autograder.checks.explain.site import NUMPY
-
-Change = tuple[int, str, str]
-"""A rank, a hint, and the whole source once changed."""
+from autograder.checks.explain.statement import LOOPS, Change, indent_of
 
 DISCARDED = "The result of `{}` is thrown away: it makes a new value, and leaves the old as it was."
 GIVES_NONE = "`{}` gives None: it changes its object in place, and returns nothing."
@@ -30,12 +29,10 @@ PRINTED = "This prints the result. The check sees only what a function returns."
 RETURN_IN_LOOP = (
     "This `return` is inside the loop, so it ends the function before the loop is done."
 )
-CHANGED_IN_LOOP = "`{}` is changed while this loop goes over it, so the loop loses its place."
 CHANGED_INPUT = "A changed input"
 _CAUSES = {PRINTED: "`print` for `return`", RETURN_IN_LOOP: "`return` inside a loop"}
 _WORD = re.compile(r"(?<![\w.])\w+")
 _ROWS = ("list", "array", "matrix", "series", "index")
-_LOOPS = (ast.For, ast.While)
 
 
 def statement_edits(definition: Definition, context: Context) -> Iterator[Edit]:
@@ -50,6 +47,7 @@ def statement_edits(definition: Definition, context: Context) -> Iterator[Edit]:
                         yield Edit(definition, source, node.lineno, hint, rank, cause)
         if isinstance(parent, ast.FunctionDef) and definition.ran(parent.body[0]):
             yield from _prepared_arguments(definition, context, parent)
+            yield from _without_gaps(definition, context, parent)
             yield from _last_return(definition, context, parent)
 
 
@@ -61,7 +59,7 @@ def _last_return(
     hint = "The function can reach its end without a `return`, and then it gives None."
     results = [*reversed(variables(definition, last)), "self", *context.results]
     for result in (*results, *(f"len({name})" for name in parameters(function))):
-        text = f"{definition.text(last)}\n{_indent(definition, last)}return {result}"
+        text = f"{definition.text(last)}\n{indent_of(definition, last)}return {result}"
         rank = LIKELY if "none" in context.signs or result == "self" else POSSIBLE
         source = definition.with_text(last, text)
         yield Edit(definition, source, last.end_lineno or last.lineno, hint, rank, "No `return`")
@@ -78,7 +76,7 @@ def _prepared_arguments(
         line = min(lines) if len(lines) == 1 else function.lineno  # Any use may be the one.
         if place in context.limits and function.name == definition.name:
             test = context.limits[place].format(name)
-            text = f"if {test}: return {context.results[0]}\n{_indent(definition, first)}"
+            text = f"if {test}: return {context.results[0]}\n{indent_of(definition, first)}"
             hint = f"Look at what it does when `{test}`: that case needs care of its own."
             source = definition.with_text(first, text + definition.text(first))
             cause = "A case left out"
@@ -88,12 +86,31 @@ def _prepared_arguments(
             is_copy = new.endswith(".copy()")
             rank = LIKELY if is_copy and "changed" in context.signs else rank
             hint = "`{}` is the caller's own data, and is changed." if is_copy else hint
-            text = f"{name} = {new}\n{_indent(definition, first)}{definition.text(first)}"
+            text = f"{name} = {new}\n{indent_of(definition, first)}{definition.text(first)}"
             source = definition.with_text(first, text)
             at = (_first_write(function, name) or line) if is_copy else line
             cause = CHANGED_INPUT if is_copy else ""
             hint = hint.replace("{}", name)
             yield Edit(definition, source, at, hint, rank, cause, has_a_line=at != function.lineno)
+
+
+def _without_gaps(
+    definition: Definition, context: Context, function: ast.FunctionDef
+) -> Iterator[Edit]:
+    """Two columns must lose the same rows."""
+    first, held = function.body[0], variables(definition, function.body[0])
+    names = [name for name in parameters(function) if held[name] in ("series", "array")][:2]
+    if len(names) == 2 and "gaps" in context.signs:
+        x, y = names
+        known = " & ".join(f"__import__('pandas').notna({name})" for name in names)
+        text = (
+            f"_known = {known}; {x}, {y} = {x}[_known], {y}[_known]\n{indent_of(definition, first)}"
+        )
+        source = definition.with_text(first, text + definition.text(first))
+        hint = f"Look at the rows in which only one of `{x}` and `{y}` is missing."
+        drops = [n.lineno for n in ast.walk(function) if called(n) == "dropna"]  # type: ignore[attr-defined]
+        line, rank = min(drops, default=function.lineno), LIKELY if drops else PLAUSIBLE
+        yield Edit(definition, source, line, hint, rank, "", has_a_line=bool(drops))
 
 
 def _first_write(function: ast.FunctionDef, name: str) -> int:
@@ -103,45 +120,35 @@ def _first_write(function: ast.FunctionDef, name: str) -> int:
     return min((node.lineno for node in writes), default=0)
 
 
-def _nest(loop: ast.For) -> list[ast.For]:
-    """A loop, and those that are all of its body in turn."""
-    inner, *rest = loop.body
-    return [loop, *(_nest(inner) if isinstance(inner, ast.For) and not rest else ())]
+def _renewed(node: ast.stmt) -> set[str]:
+    """The variables that a line works out anew from their old values."""
+    stored = (
+        set(names_in(node, ast.Store)) if isinstance(node, ast.Assign | ast.AugAssign) else set()
+    )
+    return stored if isinstance(node, ast.AugAssign) else stored & set(names_in(node))
 
 
 def _with_names(text: str, names: dict[str, str]) -> str:
     return _WORD.sub(lambda word: names.get(word[0], word[0]), text)
 
 
-def _indent(definition: Definition, node: ast.stmt) -> str:
-    line = definition.lines[node.lineno - 1]
-    return line[: len(line) - len(line.lstrip())]
-
-
-class _Changes:
-    def __init__(
-        self, definition: Definition, context: Context, node: Any, block: list[Any]
-    ) -> None:
-        self._definition, self._context, self._node, self._block = definition, context, node, block
-        self._parent = definition.parents[node]
-        self._text, self._indent = definition.text(node), _indent(definition, node)
-        self._place = block.index(node)
-        self._loop = next(definition.around(node, *_LOOPS), None)
-
+class _Changes(LoopEdits):
     def all(self) -> Iterator[Change]:
+        """These, like `_moves`, give the whole source once changed."""
         node = self._node
         if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
             return
         if self._definition.ran(self._parent):
             yield from self._moves()
-        if self._definition.ran(node):
+        # An `elif` that was not reached may be the very one that should have been.
+        is_passed_over = self._text.startswith("elif") and self._definition.ran(self._parent)
+        if self._definition.ran(node) or is_passed_over:
             make = getattr(self, f"_{type(node).__name__.lower()}", None)
             for rank, hint, text in [*(make(node) if make else ()), *self._any(node)]:
                 text = text.replace("\0", f"\n{self._indent}")
                 yield rank, hint, self._definition.with_text(node, text)
 
     def _any(self, node: Any) -> Iterator[Change]:
-        """These, like the methods named for statements, give text in which \\0 starts a line."""
         if not isinstance(node, ast.FunctionDef | ast.Pass | ast.Import | ast.ImportFrom):
             yield PLAUSIBLE, "Look at whether this step belongs here.", "pass"
         yield from self._renamed(node)
@@ -182,34 +189,42 @@ class _Changes:
         rest = self._block[place:]
         for outer in [] if isinstance(parent, ast.FunctionDef) else self._outwards():
             hint = indented
-            if isinstance(node, ast.Return) and isinstance(outer, _LOOPS):
+            if isinstance(node, ast.Return) and isinstance(outer, LOOPS):
                 hint = RETURN_IN_LOOP
             rank = LIKELY if node is self._block[-1] else PLAUSIBLE
-            yield rank, hint, self._moved(rest, outer.end_lineno, outer)
-            if isinstance(outer, _LOOPS) and isinstance(node, ast.Assign):
+            if place or not isinstance(parent, ast.If):  # Or the fault would be the condition's.
+                yield rank, hint, self._moved(rest, outer.end_lineno, outer)
+            if isinstance(outer, LOOPS) and isinstance(node, ast.Assign):
                 hint = "This line is inside the loop, so it is done again in every round."
                 yield LIKELY, hint, self._moved([node], outer.lineno - 1, outer)
         if place and (inner := self._last_block(self._block[place - 1])):
             yield LIKELY, indented, self._moved([node], inner[-1].end_lineno, inner[-1])
             if deeper := self._last_block(inner[-1]):
                 yield PLAUSIBLE, indented, self._moved([node], deeper[-1].end_lineno, deeper[-1])
-        for loop in (n for n in rest[1:] if isinstance(n, _LOOPS) and isinstance(node, ast.Assign)):
+        for loop in (n for n in rest[1:] if isinstance(n, LOOPS) and isinstance(node, ast.Assign)):
             hint = "This line is done only once, before the loop. Look at whether that is enough."
             # What the loop changes, and nothing after it reads, was likely meant for one round.
             read_later = {name for n in rest[rest.index(loop) + 1 :] for name in names_in(n)}
-            name = ast.unparse(node.targets[0])
-            is_changed = name in names_in(loop, ast.Store) or changes(loop, name)
-            rank = TELLING if is_changed and name not in read_later else PLAUSIBLE
+            names = names_in(node, ast.Store) or [ast.unparse(node.targets[0])]
+            is_changed = any(n in names_in(loop, ast.Store) or changes(loop, n) for n in names)
+            rank = TELLING if is_changed and read_later.isdisjoint(names) else PLAUSIBLE
             yield rank, hint, self._moved([node], loop.body[0].lineno - 1, loop.body[0])
         for distance, later in enumerate(rest[1:4]):
             if not isinstance(later, ast.Return):
                 hint = "Look at the order of this step and those that follow it."
-                rank = POSSIBLE if distance else PLAUSIBLE
+                rank = (
+                    LIKELY
+                    if _renewed(node) & set(names_in(later))
+                    else POSSIBLE
+                    if distance
+                    else PLAUSIBLE
+                )
                 yield rank, hint, self._moved([node], later.end_lineno, node)
         for earlier in self._block[max(0, place - 3) : max(0, place - 1)]:
             if not isinstance(node, ast.Return):
                 hint = "Look at the order of this step and those before it."
-                yield POSSIBLE, hint, self._moved([node], earlier.lineno - 1, node)
+                rank = LIKELY if _renewed(earlier) & set(names_in(node)) else POSSIBLE
+                yield rank, hint, self._moved([node], earlier.lineno - 1, node)
         if getattr(parent, "name", "") == "__init__" and isinstance(node, ast.Assign):
             hint = "This is set up once, when the object is made, so it outlasts each `fit`."
             methods = self._definition.parents[parent].body
@@ -233,11 +248,11 @@ class _Changes:
             yield outer
 
     def _last_block(self, node: Any) -> list[Any]:
-        return (node.orelse or node.body) if isinstance(node, (*_LOOPS, ast.If)) else []
+        return (node.orelse or node.body) if isinstance(node, (*LOOPS, ast.If)) else []
 
     def _moved(self, nodes: list[Any], after: int, level_with: Any) -> str:
         """The source with these statements after a line, and indented as another is."""
-        lines, indent = list(self._definition.lines), _indent(self._definition, level_with)
+        lines, indent = list(self._definition.lines), indent_of(self._definition, level_with)
         first, last = nodes[0].lineno - 1, nodes[-1].end_lineno
         moved = "".join(indent + line.removeprefix(self._indent) for line in lines[first:last])
         lines[first:last] = [f"{self._indent}pass\n", *[""] * (last - first - 1)]
@@ -252,6 +267,10 @@ class _Changes:
         rank = LIKELY if self._loop else POSSIBLE
         for form in ("{0} += {1}", "{0} -= {1}", "{0} *= {1}", "{0}.append({1})", "{0} += [{1}]"):
             yield rank, hint, form.format(target, value)
+        added_to = (n.target for n in ast.walk(self._parent) if isinstance(n, ast.AugAssign))
+        if target in {ast.unparse(part).partition("[")[0] for part in added_to}:
+            start = f"Look at what `{target}` holds before anything is added to it."
+            yield LIKELY, start, f"{target} = 0.0 * ({value})"
         picks = ("max", "min", f"{NUMPY}.maximum", f"{NUMPY}.minimum")
         for pick in picks if self._loop else ():
             yield PLAUSIBLE, hint, f"{target} = {pick}({target}, {value})"
@@ -285,6 +304,11 @@ class _Changes:
             owner, key = ast.unparse(node.target.value), ast.unparse(node.target.slice)
             hint = f"Look at what happens when `{owner}` does not hold this key yet."
             yield LIKELY, hint, f"{owner}.setdefault({key}, 0)\0{self._text}"
+            picks = getattr(node.target.slice, "elts", [node.target.slice])
+            if {self._definition.kind(pick) for pick in picks} & {"array", "list", "series"}:
+                hint = "Where the index holds a position twice, this still changes it only once."
+                how = "subtract" if isinstance(node.op, ast.Sub) else "add"
+                yield TELLING, hint, f"{NUMPY}.{how}.at({owner}, {NUMPY}.s_[{key}], {value})"
         anew = ast.unparse(ast.BinOp(node.target, node.op, node.value))
         hint = (
             f"This changes `{target}` in place: it keeps its type, and its other names change too."
@@ -341,44 +365,22 @@ class _Changes:
         text = self._text
         if text.startswith("elif"):
             hint = "This is tested only when the conditions above it are false."
-            yield PLAUSIBLE, hint, text.removeprefix("el")
+            yield LIKELY, hint, text.removeprefix("el")
             return
         if self._place and isinstance(self._block[self._place - 1], ast.If):
             yield PLAUSIBLE, "This is tested even when the `if` above it was true.", f"el{text}"
         if not node.orelse:
             yield POSSIBLE, "Look at whether doing this once is enough.", f"while{text[2:]}"
-            inner = f"\n{_indent(self._definition, node.body[0])}"
+            inner = f"\n{indent_of(self._definition, node.body[0])}"
+            hint = "Look at this condition: does it let through all that it should, and no more?"
+            yield PLAUSIBLE, hint, self._with_texts({node.test: "True"})
+            for first in (n for n in node.body[:1] if isinstance(n, ast.Assign) and self._loop):
+                old, new = ast.unparse(first.targets[0]), ast.unparse(first.value)
+                for test in (f"({new}) < ({old})", f"({new}) > ({old})"):
+                    yield PLAUSIBLE, hint, self._with_texts({node.test: test})
             for a, b in self._compared(node.test):
                 hint = f"`{a}` is compared here, but is not brought up to date."
                 yield PLAUSIBLE, hint, f"{text}{inner}{a} = {b}"
-
-    def _while(self, node: ast.While) -> Iterator[Change]:
-        inner = f"\n{_indent(self._definition, node.body[0])}"
-        yield POSSIBLE, "Look at whether this should be repeated.", f"if{self._text[5:]}"
-        for name in names_in(node.test):
-            hint = f"Look at how `{name}` changes from one round of this loop to the next."
-            for step in ("+= 1", "-= 1") if name in variables(self._definition, node) else ():
-                yield PLAUSIBLE, hint, f"{self._text}{inner}{name} {step}"
-
-    def _for(self, node: ast.For) -> Iterator[Change]:
-        hint = "Look at the order in which this goes through the items, and whether once is enough."
-        # Where a loop stops by itself, going round again would only hide a wrong reason to stop.
-        if not self._loop and not any(isinstance(n, ast.Break) for n in ast.walk(node)):
-            again = self._text.replace("\n", "\n ")
-            yield PLAUSIBLE, hint, f"for _again in range(5):\0 {again}"
-        heads = [f"for {ast.unparse(n.target)} in {ast.unparse(n.iter)}:" for n in _nest(node)]
-        for place in range(1, len(heads)):
-            order = [heads[place], *heads[:place], *heads[place + 1 :]]
-            body = [line for n in _nest(node)[-1].body for line in ast.unparse(n).split("\n")]
-            lines = [" " * min(i, len(order)) + line for i, line in enumerate([*order, *body])]
-            yield PLAUSIBLE, hint, "\0".join(lines)
-        if isinstance(node.iter, ast.Name):
-            start, end = (
-                n - self._definition.bounds(node)[0] for n in self._definition.bounds(node.iter)
-            )
-            hint = CHANGED_IN_LOOP.format(node.iter.id)
-            if self._definition.kind(node.iter) in ("list", "dict", "set"):
-                yield LIKELY, hint, f"{self._text[:start]}list({node.iter.id}){self._text[end:]}"
 
     def _compared(self, test: ast.expr) -> Iterator[tuple[str, str]]:
         """Each variable that a test compares, with what it is compared to."""
