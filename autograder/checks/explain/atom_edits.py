@@ -174,9 +174,10 @@ class AtomEdits(Site):
         if ast.unparse(node.value) == "self":
             rank = LIKELY if self._text in self._unused or not self._kind else PLAUSIBLE
             is_set = isinstance(node.ctx, ast.Store) and self._text not in self._unused
-            yield from (
-                (POSSIBLE if is_set else rank, VALUE, n) for n in self._variables if n != self._text
-            )
+            for name, held in self._variables.items():
+                is_unlike = is_set or (rank > LIKELY and held != self._kind)
+                if name != self._text:
+                    yield (POSSIBLE if is_unlike else rank), VALUE, name
         elif not is_called:
             for other in related_names.FUNCTIONS.get(node.attr, []):
                 yield LIKELY, f"Look at what `.{node.attr}` gives here.", but(node, attr=other)

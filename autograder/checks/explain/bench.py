@@ -21,7 +21,8 @@ MOST_STEPS = 400_000
 """Of one run."""
 _FEWEST_ITEMS, _MOST_ITEMS = 20_000, 2_000_000
 # What a run costs besides the steps of the code itself.
-_STEPS_OF_A_RUN, _STEPS_OF_A_CHARACTER, _STEPS_OF_A_TABLE = 700, 2, 600
+_STEPS_OF_A_RUN, _STEPS_OF_A_CHARACTER, _STEPS_OF_A_TABLE = 900, 2, 600
+_STEPS_TO_SEE_A_VALUE = 10
 
 
 class Halted(Exception):
@@ -72,19 +73,20 @@ class Bench:
         self.spent += _STEPS_OF_A_CHARACTER * sum(map(len, new))
         self.overran = run.notes.get("overran") == "steps"
         self.spent += max(0, int(run.notes.get("steps", 0)))
+        self.spent += _STEPS_TO_SEE_A_VALUE * max(0, int(run.notes.get("seen", 0)))
         return run
 
     def passes(self, case: Case, code: Code, steps: int = MOST_STEPS, quick: bool = False) -> bool:
         """`quick` is for sifting. Of a transformer, it asks only whether the table is right."""
         table_only = quick and self.check.asks_for_a_class
         outcome = self.run(case, code, steps, table_only=table_only, recalls=quick).outcome
-        if table_only and outcome.kind == "returned":
-            return not self.table_differs(case, outcome)
-        return not complaint(self.check, case, outcome)
+        return self.is_right(case, outcome, table_only)
 
-    def table_differs(self, case: Case, outcome: Outcome) -> bool:
-        table = Table(**vars(self.check.compare))
-        return bool(difference(table, case.expected["table"], outcome.value["table"]))
+    def is_right(self, case: Case, outcome: Outcome, table_only: bool) -> bool:
+        if table_only and outcome.kind == "returned":
+            table = Table(**vars(self.check.compare))
+            return not difference(table, case.expected["table"], outcome.value["table"])
+        return not complaint(self.check, case, outcome)
 
     def probe(self, case: Case, code: Code, **options: Any) -> tuple[Run, dict[str, Definition]]:
         watches = not self.check.may_change_inputs

@@ -1,6 +1,7 @@
 """Small changes that might mend a definition, each with what to tell a student if it does."""
 
 import ast
+import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -10,6 +11,7 @@ from autograder.checks.explain.definition import Definition, names_in, parameter
 
 TELLING, LIKELY, PLAUSIBLE, POSSIBLE, REMOTE = range(-1, 4)
 """Ranks. The lower are tried first, and are preferred. TELLING is for code that looks wrong."""
+COUNTING = re.compile(r"\b(len|size|shape|sum|count\w*)\b")
 _LONGEST_QUOTE = 50
 
 

@@ -80,7 +80,24 @@ def where_it_ended(run: Run, definitions: dict[str, Definition]) -> Iterator[Fin
 
 
 def where_it_began(definition: Definition, line: int, held: dict[str, str], entry: str) -> Finding:
-    """The line that gave an entry its value, with its variables and the round of each loop."""
+    """The line that gave an entry its value."""
+    place = _in_its_round(definition, line, held)
+    text = f"To trace it by hand: {entry} got its value here, and kept it."
+    text += " The values are from just before." if place.values else ""
+    return Finding("", text, [place])
+
+
+def where_it_turned(
+    definition: Definition, node: Any, made: dict[str, Any], is_whole: bool
+) -> Finding:
+    what = "the result" if is_whole else "a wrong entry"
+    text = f"On this input {what} comes right if, just once, `{quoted(definition, node)}` is "
+    text += f"{str(made['words'])[:80]}. The cause may be on this line, or in what leads to it."
+    return Finding("", text, [_in_its_round(definition, node.lineno, made["names"])])
+
+
+def _in_its_round(definition: Definition, line: int, held: dict[str, str]) -> Place:
+    """A line, with its variables and the round of each loop."""
     here = [n for n in ast.walk(definition.tree) if isinstance(n, ast.expr) and n.lineno == line]
     loops = definition.around(here[0], ast.For) if here else ()
     names = [name for loop in loops for name in names_in(loop.target, ast.Store)][::-1]
@@ -88,10 +105,7 @@ def where_it_began(definition: Definition, line: int, held: dict[str, str], entr
     # A comprehension's variable is not the function's of the same name.
     inner = (n for node in here for n in ast.walk(node) if isinstance(n, ast.comprehension))
     hidden = {name for n in inner for name in names_in(n.target, ast.Store)}
-    values = _values([name for name in names if name not in hidden], held)
-    text = f"To trace it by hand: {entry} got its value here, and kept it."
-    text += " The values are from just before." if values else ""
-    return Finding("", text, [definition.place(line, values)])
+    return definition.place(line, _values([name for name in names if name not in hidden], held))
 
 
 def warnings_given(

@@ -11,15 +11,14 @@ from itertools import pairwise
 from typing import Any
 
 from autograder.checks.cases import Case
-from autograder.checks.compare import Numbers
-from autograder.checks.compare_tables import Column, Lookup, Table, Values
 from autograder.checks.describe import show
 from autograder.checks.exercise import Function
 from autograder.checks.explain import errors
 from autograder.checks.explain.bench import Bench, Run
+from autograder.checks.explain.decisions import turning_point
 from autograder.checks.explain.definition import Definition, names_in, parameters
 from autograder.checks.explain.edits import PLAUSIBLE, Edit
-from autograder.checks.explain.origin import entry, is_the_source, returned_variable, wrong_entry
+from autograder.checks.explain.origin import entry, is_the_source, returned_variable, wrong_entries
 from autograder.checks.explain.patterns import is_more_than_chance, pattern
 from autograder.checks.explain.relations import is_reversible, relation
 from autograder.checks.explain.search import Mend, Search
@@ -29,16 +28,15 @@ from autograder.checks.explain.statement_edits import CHANGED_INPUT
 from autograder.checks.judge import Caller, Judgement, complaint, problem_with
 from autograder.checks.own_tests import Satisfies
 from autograder.checks.raising import error_names
-from autograder.checks.transformers import Transformer, shown_part
+from autograder.checks.transformers import shown_part
 from autograder.checks.verdict import Finding, Problem
 
-MOST_STEPS = 1_900_000
+MOST_STEPS = 1_600_000
 """For all the problems of one answer."""
-_STEPS_AT_WORST = 2_400_000
+_STEPS_AT_WORST = 2_100_000
 """A stage finishes what it has begun, but not past this."""
 _STEPS_BESIDE_ADVICE, _STEPS_FOR_BRANCHES = 200_000, 150_000
 _MOST_CASES = 16
-_ENTRY_BY_ENTRY = (Numbers, Table, Column, Lookup, Values, Transformer)
 
 
 @dataclass(frozen=True)
@@ -130,7 +128,9 @@ class Inquiry:
             kept = [f for d in definitions.values() for f in remembered(d)]
             return self._add(kept[:1] or self._from_results())
         advised = bool(self.problem.advice)
-        steps = (MOST_STEPS - self._bench.spent) // min(share, 2)
+        # The student has waited for the judge already, and the longer, the slower the answer is.
+        judging = min(MOST_STEPS // 4, int(run.notes["steps"]) * len(self._failing + self._passing))
+        steps = (MOST_STEPS - judging - self._bench.spent) // min(share, 2)
         plain = self.problem
         self._add(self._of_the_run(run, definitions))
         editable = [name for name in self.own if name not in self._known.passed]
@@ -286,6 +286,8 @@ class Inquiry:
         has_a_line = found or self.problem.findings
         found += self._from_results()
         if run.outcome.kind == "returned" and not has_a_line:
+            if self._has_one_result:
+                found += turning_point(self._bench, self._failures[0], doubtful)
             if self._check.asks_for_a_class:
                 return found + self._origin
             branch = list(self._telling_branch(doubtful))
@@ -307,7 +309,7 @@ class Inquiry:
         got, expected = (shown_part(check.compare, v) for v in (run.outcome.value, case.expected))
         if run.outcome.kind != "returned" or got is None or not self._has_one_result:
             return
-        path = wrong_entry(expected, got) if type(check.compare) in _ENTRY_BY_ENTRY else []
+        path = next(iter(wrong_entries(check.compare, expected, got)), [])
         if check.asks_for_a_class and not path:
             return
         name = "transform" if check.asks_for_a_class else check.name

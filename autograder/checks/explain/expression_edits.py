@@ -1,7 +1,6 @@
 """Edits within a line. Those that suit any value, such as a step left out, are made here."""
 
 import ast
-import re
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
@@ -11,6 +10,7 @@ from autograder.checks.explain.atom_edits import AtomEdits
 from autograder.checks.explain.call_edits import CallEdits
 from autograder.checks.explain.definition import Definition, called, changes, names_in
 from autograder.checks.explain.edits import (
+    COUNTING,
     LIKELY,
     PLAUSIBLE,
     POSSIBLE,
@@ -152,7 +152,7 @@ class _Changes(OperatorEdits, CallEdits, AtomEdits):
 
     def _counts(self, node: Any) -> Iterator[Change]:
         """One count for another."""
-        if not re.search(r"\b(len|size|shape|sum|count\w*)\b", self._text):
+        if not COUNTING.search(self._text):
             return
         hint = "Look at what `{}` counts."
         rank = POSSIBLE if isinstance(self._parent, ast.BinOp) else PLAUSIBLE

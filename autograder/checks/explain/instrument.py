@@ -112,7 +112,7 @@ class _Rewriter:
                 new = _hook("result", node, node)
             case ast.BinOp():
                 new = _hook("apply", node, _OPERATORS[type(node.op)], node.left, node.right)
-            case ast.Subscript() | ast.JoinedStr():
+            case ast.Subscript() | ast.JoinedStr() | ast.Compare():
                 new = _hook("result", node, node)
         is_value = not isinstance(node, ast.Slice | ast.Starred | ast.FormattedValue)
         if self._probed and is_value and isinstance(node, ast.expr):

@@ -63,7 +63,9 @@ class LoopEdits(Statement):
             hint = f"This loop changes `{name}` while it still reads the old values from it."
             if reads:
                 text = self._with_texts(dict.fromkeys(reads, "_old"))
-                yield PLAUSIBLE, hint, f"_old = {name}.copy()\0{text}"
+                inner = (n for n in ast.walk(loop) if isinstance(n, ast.For) and n is not loop)
+                rank = PLAUSIBLE if any(changes(n, name) for n in inner) else LIKELY
+                yield rank, hint, f"_old = {name}.copy()\0{text}"
 
     def _left_undone(self, loop: ast.For) -> Iterator[Change]:
         for node in ast.walk(loop):

@@ -4,31 +4,40 @@ import ast
 import math
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice
 from types import FrameType
 from typing import Any
 
 import numpy as np
 
 from autograder.checks import codec
+from autograder.checks.compare import Comparison, Numbers
+from autograder.checks.compare_tables import Column, Lookup, Table, Values
 from autograder.checks.describe import show
 from autograder.checks.explain.definition import Definition, called, changes, names_in
+from autograder.checks.transformers import Transformer
 
-_MOST_LOOKS = 5000
+_MOST_LOOKS, _MOST_ENTRIES = 5000, 2000
+_ENTRY_BY_ENTRY = (Numbers, Table, Column, Lookup, Values, Transformer)
 _CONVERSIONS = ("array", "asarray", "list", "tuple", "dict", "float", "int", "Series", "DataFrame")
 
 
-def wrong_entry(expected: Any, got: Any) -> list[Any]:
-    """The keys or positions that lead to it. It is [] if the two are not laid out alike."""
+def wrong_entries(compare: Comparison, expected: Any, got: Any) -> list[list[Any]]:
+    """The keys or positions that lead to each. There are none if the two are not laid out alike."""
+    found: list[list[Any]] = []
+    if type(compare) not in _ENTRY_BY_ENTRY:
+        return found
     with suppress(LookupError, TypeError, ValueError, OverflowError):
-        for path in _paths(got):
-            # A list may stand for a Series, and then goes by position.
-            by_place = codec.is_pandas(expected, "Series") and not codec.is_pandas(got, "Series")
-            wanted, found = entry(list(expected) if by_place else expected, path), entry(got, path)
-            are_numbers = all(isinstance(v, int | float | np.number) for v in (wanted, found))
-            is_close = are_numbers and math.isclose(wanted, found, rel_tol=1e-6, abs_tol=1e-9)
-            if not is_close and show(wanted) != show(found):
-                return path
-    return []
+        # A list may stand for a Series, and then goes by position.
+        if codec.is_pandas(expected, "Series") and not codec.is_pandas(got, "Series"):
+            expected = list(expected)
+        for path in islice(_paths(got), _MOST_ENTRIES):
+            wanted, held = entry(expected, path), entry(got, path)
+            are_numbers = all(isinstance(v, int | float | np.number) for v in (wanted, held))
+            is_close = are_numbers and math.isclose(wanted, held, rel_tol=1e-6, abs_tol=1e-9)
+            if not is_close and show(wanted) != show(held):
+                found.append(path)
+    return found
 
 
 def returned_variable(statement: ast.stmt | None) -> str:

@@ -47,8 +47,8 @@ def _traits(inputs: dict[str, Any]) -> Iterator[str]:
         for other, items in inputs.items():
             if isinstance(value, int | float | str) and isinstance(items, list | tuple) and items:
                 yield f"`{name}` is {'' if value in items else 'not '}in `{other}`"
-                with suppress(TypeError, ValueError):
-                    if value > max(items):
+                with suppress(TypeError, ValueError):  # `float` refuses most text.
+                    if float(value) > max(items):
                         yield f"`{name}` is greater than all of `{other}`"
                     if value < min(items):
                         yield f"`{name}` is less than all of `{other}`"

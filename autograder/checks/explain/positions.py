@@ -12,7 +12,10 @@ CAUSE = "A position among the wrong items"
 _PLACES = {"argmin", "argmax", "argsort", "nanargmin", "nanargmax", "argpartition", "index"}
 _PLACES |= {"flatnonzero", "nonzero", "where", "unravel_index"}
 _PASSING_ON = {"int", "list", "array", "asarray", "sorted", "tolist", "item"}
-_AMONG_SOME = "`{}` gives positions in what it is given. Look at whether that holds all the items."
+_AMONG_SOME = (
+    "`{}` gives positions in what it is given. "
+    "Look at whether those are the row numbers or labels that they are taken for."
+)
 
 
 def position_edits(definition: Definition) -> Iterator[Edit]:

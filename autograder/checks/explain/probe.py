@@ -49,7 +49,7 @@ class Probe:
         if frame is self._outermost:
             self._last_of_answer = line
         if self._origin and self._origin.reach(frame, name, line):
-            self._notes["paused"] = _briefly(frame.f_locals)
+            self._notes["paused"] = briefly(frame.f_locals)
         self._look_at_inputs()
         self._last = name, line
 
@@ -82,11 +82,12 @@ class Probe:
         if self._origin:
             self._notes["origin"] = self._origin.found()
         return self._notes | {
+            "seen": self._clock,
             "kinds": self._kinds,
             "shapes": self._shapes,
             "lines": {name: list(lines.items()) for name, lines in self._lines.items()},
             "ended": frame
-            and {"name": self._answer, "line": line, "names": _briefly(frame.f_locals)},
+            and {"name": self._answer, "line": line, "names": briefly(frame.f_locals)},
         }
 
     def _measure(self, name: str, span: str, value: Any) -> None:
@@ -120,7 +121,7 @@ class Probe:
             "name": name,
             "line": line or frame.f_lineno,
             "span": f"{line}:{column}:{last}:{end}",
-            "names": _briefly(frame.f_locals),
+            "names": briefly(frame.f_locals),
             "parts": {span: brief(value) for span, value in islice(on_the_line, 40)},
         }
 
@@ -148,7 +149,7 @@ def _own_steps(error: BaseException) -> Iterator[tuple[FrameType, int]]:
         step = step.tb_next
 
 
-def _briefly(names: Mapping[str, Any]) -> dict[str, str]:
+def briefly(names: Mapping[str, Any]) -> dict[str, str]:
     return {name: brief(value) for name, value in islice(names.items(), 40)}
 
 

@@ -47,7 +47,9 @@ _OF_LISTS: dict[str, Callable[[Any, Any], bool]] = {
     "has one item too many at the start": lambda e, g: g[1:] == e,
     "holds only the first of the expected items": lambda e, g: g == e[:1],
     "holds only the last of the expected items": lambda e, g: g == e[-1:],
-    "has the right items, but not the right number of each": lambda e, g: set(g) == set(e),
+    "has the right items, but not the right number of each": lambda e, g: (
+        set(g) == set(e) and len(g) != len(e)
+    ),
     "stops short of the expected one": lambda e, g: len(g) > 0 and g == e[: len(g)],
     "begins with the expected items, and then goes on": lambda e, g: g[: len(e)] == e != [],
 }
@@ -108,7 +110,7 @@ def _of_parts(compare: Together, rows: list[Row]) -> str:
 def _first(rows: list[Row]) -> str:
     if any(got is None or isinstance(got, codec.Opaque) for _, _, got in rows):
         return ""
-    for relate in (_to_the_inputs, _as_numbers, _as_positions, _as_text, _as_lists, _as_tables):
+    for relate in (_to_the_inputs, _as_numbers, _as_positions, _as_text, _as_tables, _as_lists):
         with suppress(TypeError, ValueError, LookupError, AttributeError, ArithmeticError):
             if said := next(relate(rows), ""):
                 return said
@@ -193,7 +195,7 @@ def _as_lists(rows: list[Row]) -> Iterator[str]:
 
 
 def _items(value: Any) -> list[str]:
-    if not isinstance(value, list | tuple | str | np.ndarray):
+    if not isinstance(value := codec.unlabelled(value), list | tuple | str | np.ndarray):
         raise TypeError
     return [show(item) for item in value]
 

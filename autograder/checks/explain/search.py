@@ -1,9 +1,12 @@
 """Look for the small edit, or the two, that make a failing answer pass."""
 
+import ast
+import math
 import re
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Collection, Iterable, Iterator, Sequence, Sized
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from itertools import islice, zip_longest
 
 import numpy as np
@@ -24,10 +27,12 @@ from autograder.checks.transformers import shown_part
 _SHARE_FOR_ONE_EDIT = 0.85
 _STEPS_FOR_RIVALS, _STEPS_TO_CONFIRM = 100_000, 150_000
 _FEWEST_TO_CONFIRM, _FEWEST_IF_DEAR = 7, 4
-_STEPS_TO_MAKE_AN_EDIT = 25
+_STEPS_TO_MAKE_AN_EDIT = 35
 _MOST_EDITS, _LONGEST = 15_000, 6000
 _MOST_RIVALS = 3
 _MOST_FIRST_STEPS = 3
+_KEEPS_A_SETTING = re.compile(r"\s*self\.(\w+) = \1\s*")
+_QUOTE = re.compile("`[^`]*`")
 
 
 @dataclass(frozen=True)
@@ -94,12 +99,12 @@ class Search:
         )
         edits = list(islice(made, _MOST_EDITS))
         self.bench.spent += _STEPS_TO_MAKE_AN_EDIT * len(edits)
-        distinct: dict[str, Edit] = {}
+        has_a_table = self.bench.check.asks_for_a_class and run.outcome.kind == "returned"
+        if has_a_table and not self.bench.is_right(case, run.outcome, table_only=True):
+            edits = [edit for edit in edits if _may_change_the_table(edit)]
         if "changed" in signs:
             suspects |= {(e.definition.name, e.line) for e in edits if e.cause == CHANGED_INPUT}
-        for edit in sorted(edits, key=lambda edit: _order(edit, suspects)):
-            distinct.setdefault(edit.source, edit)
-        return list(distinct.values())
+        return _in_order(edits, suspects)
 
     def _single(
         self, code: Code, edits: list[Edit], failing: Sequence[Case], steps: int, until: int
@@ -181,7 +186,7 @@ class Search:
         """Too many to be luck, and not by giving one result for everything."""
         mended = [c for c in self.failing if not any(c is left for left in mend.still_failing)]
         results = {codec.fingerprint(case.expected) for case in (*mended, *self.passing)}
-        return len(mended) >= max(3, 2 * len(mend.still_failing)) and len(results) > 1
+        return len(mended) >= max(4, 2 * len(mend.still_failing)) and len(results) > 1
 
 
 def _all_edits(definition: Definition, context: Context) -> Iterator[Edit]:
@@ -191,10 +196,34 @@ def _all_edits(definition: Definition, context: Context) -> Iterator[Edit]:
     yield from joint_edits(definition, single)
 
 
-def _order(edit: Edit, suspects: set[tuple[str, int]]) -> tuple[int, bool]:
-    """By rank, with suspect lines ahead of their turn, and what adds little before the rest."""
-    is_suspect = (edit.definition.name, edit.line) in suspects
-    return 2 * edit.rank - 3 * is_suspect, len(edit.source) - len(edit.definition.source) > 8
+def _may_change_the_table(edit: Edit) -> bool:
+    """Of a transformer. It does not if it only names the columns, or keeps a setting."""
+    code = edit.definition.lines[edit.line - 1]
+    return not _KEEPS_A_SETTING.fullmatch(code) and edit.line not in _naming_lines(edit.definition)
+
+
+@lru_cache(maxsize=4)
+def _naming_lines(definition: Definition) -> set[int]:
+    methods = (n for n in ast.walk(definition.tree) if isinstance(n, ast.FunctionDef))
+    named = (m for m in methods if m.name == "get_feature_names_out")
+    return {line for m in named for line in range(m.lineno, (m.end_lineno or 0) + 1)}
+
+
+def _in_order(edits: list[Edit], suspects: set[tuple[str, int]]) -> list[Edit]:
+    """By rank, with suspect lines ahead of their turn. Each edit is given once."""
+    sorts = {edit: (edit.rank, _QUOTE.sub("", edit.hint)) for edit in edits}
+    counts = Counter(sorts.values())
+
+    def turn(edit: Edit) -> tuple[float, bool]:
+        is_suspect = (edit.definition.name, edit.line) in suspects
+        # The more edits there are of one sort, the less likely each of them is.
+        lateness = edit.rank - is_suspect + math.log(counts[sorts[edit]], 16)
+        return lateness, len(edit.source) - len(edit.definition.source) > 8
+
+    distinct: dict[str, Edit] = {}
+    for edit in sorted(edits, key=turn):
+        distinct.setdefault(edit.source, edit)
+    return list(distinct.values())
 
 
 def _rivals(found: Edit, edits: Iterable[Edit]) -> list[Edit]:

@@ -18,6 +18,7 @@ import numpy as np
 from autograder.checks.calling import AskReference, Call, Outcome, call_answer
 from autograder.checks.explain.instrument import PREFIX, compiled
 from autograder.checks.explain.meter import Meter, Overrun, files_left_alone
+from autograder.checks.explain.nudge import Nudge
 from autograder.checks.explain.own_code import own_sources, private_copy
 from autograder.checks.explain.probe import Probe
 from autograder.checks.explain.recall import RecallingMeter, forget
@@ -41,6 +42,8 @@ class Trial:
     """Whether a transformer is only fitted and applied, which is far quicker."""
     recalls: bool = False
     """Whether slow calls may give what they gave in earlier trials."""
+    nudge: int = 0
+    """Which of its nudges a `Nudge` makes, in code that calls one."""
     sought: Sequence[Any] = ()
     """The arguments of an `Origin`, for a probe to follow one entry of the result."""
 
@@ -68,7 +71,7 @@ def _run(trial: Trial, namespace: dict[str, Any], call: Call, ask: AskReference)
     probe = Probe(call.name, trial.watches_inputs, trial.sought)
     counted = ("tick", "result", "stored", "callee", "apply", "operand")
     hooks = {name: getattr(meter, name) for name in counted}
-    hooks |= {"reach": probe.reach, "see": probe.see}
+    hooks |= {"reach": probe.reach, "see": probe.see, "nudge": (nudge := Nudge(trial.nudge))}
     private |= {PREFIX + name: hook for name, hook in hooks.items()}
     notes: dict[str, Any] = {}
 
@@ -94,6 +97,7 @@ def _run(trial: Trial, namespace: dict[str, Any], call: Call, ask: AskReference)
     with files_left_alone() if trial.steps else nullcontext(), _same_random_numbers():
         outcome = call_answer(private, replace(call, name=_ENTRY, of_a_class=False), ask)
     notes["steps"] = meter.steps + _STEPS_TO_COPY_AN_ITEM * held
+    notes["nudged"] = nudge.made
     if trial.probed:
         notes |= probe.notes()
     return replace(outcome, value=(outcome.value, json.dumps(notes)))
