@@ -101,7 +101,7 @@ def test_the_guilty_line_is_quoted(source, line, words):
 @pytest.mark.parametrize(
     ("lines", "line", "words"),
     [
-        (["low = -np.max(-X)", "return np.max(X) - low"], 2, "where else it is used"),
+        (["low = -np.max(-X)", "return np.max(X) - low"], 2, "where else this is done"),
         (
             ["gaps = X - X.min(axis=0)", "most = np.sqrt(gaps).max(axis=0)", "return most"],
             3,

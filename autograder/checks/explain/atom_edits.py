@@ -183,6 +183,9 @@ class AtomEdits(Site):
                 yield LIKELY, f"Look at what `.{node.attr}` gives here.", but(node, attr=other)
             if self._definition.kind(node.value) != "module":
                 yield PLAUSIBLE, f"Look at whether `.{node.attr}` belongs here.", node.value
+            if node.attr == "T" and self._kind == "array":
+                hint = "`{}` changes nothing: an array with one axis is neither row nor column."
+                yield TELLING, hint, f"({self._text})[:, None]"
             if node.attr == "size":
                 yield LIKELY, "Look at what `{}` counts.", f"len({ast.unparse(node.value)})"
             if node.attr == "inf":

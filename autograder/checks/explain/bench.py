@@ -73,7 +73,9 @@ class Bench:
         self.spent += _STEPS_OF_A_CHARACTER * sum(map(len, new))
         self.overran = run.notes.get("overran") == "steps"
         self.spent += max(0, int(run.notes.get("steps", 0)))
-        self.spent += _STEPS_TO_SEE_A_VALUE * max(0, int(run.notes.get("seen", 0)))
+        # A probe of an endless loop must leave some steps with which to mend it.
+        seen = max(0, int(run.notes.get("seen", 0)))
+        self.spent += min(MOST_STEPS // 2, _STEPS_TO_SEE_A_VALUE * seen)
         return run
 
     def passes(self, case: Case, code: Code, steps: int = MOST_STEPS, quick: bool = False) -> bool:
@@ -82,7 +84,7 @@ class Bench:
         outcome = self.run(case, code, steps, table_only=table_only, recalls=quick).outcome
         return self.is_right(case, outcome, table_only)
 
-    def is_right(self, case: Case, outcome: Outcome, table_only: bool) -> bool:
+    def is_right(self, case: Case, outcome: Outcome, table_only: bool = False) -> bool:
         if table_only and outcome.kind == "returned":
             table = Table(**vars(self.check.compare))
             return not difference(table, case.expected["table"], outcome.value["table"])

@@ -2,6 +2,7 @@
 
 import ast
 import builtins
+import sys
 from collections.abc import Iterator
 from itertools import combinations
 
@@ -16,6 +17,7 @@ from autograder.checks.explain.site import (
     BY_VALUE,
     NUMPY,
     OFF_BY_ONE,
+    PANDAS,
     POSITION,
     TOO_MUCH,
     Change,
@@ -50,7 +52,9 @@ class CallEdits(Site):
         if inner := self._subject(node):
             yield PLAUSIBLE, f"Look at whether `{name}` belongs here.", inner
             if isinstance(inner, ast.BinOp):
-                yield LIKELY, BRACKETS, but(inner, left=self._on(node, inner.left))
+                # To move one of these to a side is often just to drop it.
+                rank = PLAUSIBLE if name in ("abs", "int", "float", "round") else LIKELY
+                yield rank, BRACKETS, but(inner, left=self._on(node, inner.left))
                 both = {side: self._on(node, getattr(inner, side)) for side in ("left", "right")}
                 yield PLAUSIBLE, BRACKETS, but(inner, **both)
             if isinstance(inner, ast.Call) and (innermost := self._subject(inner)):
@@ -134,12 +138,21 @@ class CallEdits(Site):
                 hint = "`{}` measures from the mean of what it is given. Look at whether it should."
                 power = 1 if name == "var" else 0.5
                 yield PLAUSIBLE, hint, f"{NUMPY}.mean({NUMPY}.square({of})) ** {power}"
+            case "unique", [items] if not self._is_method(node):
+                hint = "`{}` sorts what it gives, so the order of first appearance is lost."
+                yield PLAUSIBLE, hint, f"{NUMPY}.array(list(dict.fromkeys({ast.unparse(items)})))"
+            case "reshape", _ if held == "matrix":
+                yield (
+                    PLAUSIBLE,
+                    "`{}` keeps the entries in their order. It swaps no axes.",
+                    f"({of}).T",
+                )
             case "norm" | "dist", _:
                 yield PLAUSIBLE, related_names.SCALE, f"{self._text} ** 2"
             case "concat" | "concatenate" | "hstack", [pieces, *_]:
                 hint = "`{}` puts the pieces end to end. Look at whether that is the rows' order."
                 for table in (*self._of("series"), *self._of("frame"))[:2]:
-                    joined = f"__import__('pandas').concat({ast.unparse(pieces)})"
+                    joined = f"{PANDAS}.concat({ast.unparse(pieces)})"
                     yield LIKELY, hint, f"{joined}.loc[{table}.index]"
             case "max" | "min" | "sorted" | "sort", _ if held in ("list", "iterator"):
                 hint = "Look at how `{}` settles a tie."
@@ -169,7 +182,8 @@ class CallEdits(Site):
                 hint = AXIS
             elif key == "dtype":
                 hint = "Look at the type of number that `{}` holds: integers drop fractions."
-            if key not in given:
+            is_flat = self._definition.kind(self._subject(node) or node) in ("array", "series")
+            if key not in given and not (is_flat and key in ("axis", "keepdims")):
                 added = [*node.keywords, ast.keyword(key, ast.Name(value))]
                 yield LIKELY, hint, but(node, keywords=added)
                 if (
@@ -203,9 +217,20 @@ class CallEdits(Site):
             yield LIKELY, hint, f"({whole})[{NUMPY}.argsort({index.id})]"
         if held == "matrix":
             yield LIKELY, "Look at whether `{}` picks rows or columns.", f"({whole})[:, {inside}]"
-        if held in ("series", "frame"):
+        picks = [self._definition.kind(pick) for pick in getattr(index, "elts", [index])]
+        if held == "matrix" and len(picks) == 2 and {*picks} <= {"array", "list", "mask"}:
+            hint = "`{}` pairs the rows with the columns one by one. It does not pick a block."
+            yield LIKELY, hint, f"({whole})[{NUMPY}.ix_({inside})]"
+        if inside == "::-1" and called(sort := self._behind(node.value)) == "argsort":
+            hint, keys = (
+                "`{}` turns round the order of ties too.",
+                ast.unparse(self._subject(sort) or sort),
+            )
+            yield LIKELY, hint, f"{NUMPY}.argsort(-{NUMPY}.asarray({keys}), kind='stable')"
+        if held in ("series", "frame") and picks[0] not in ("str", "mask"):
             hint = "Look at whether `{}` goes by label or by position."
-            yield from ((LIKELY, hint, f"({whole}).{by}[{inside}]") for by in ("iloc", "loc"))
+            rank = PLAUSIBLE if isinstance(index, ast.Slice) else LIKELY
+            yield from ((rank, hint, f"({whole}).{by}[{inside}]") for by in ("iloc", "loc"))
         if isinstance(node.ctx, ast.Load) and held != "indexer":
             yield PLAUSIBLE, TOO_MUCH, node.value
             if held == "dict":
@@ -213,5 +238,10 @@ class CallEdits(Site):
                 yield PLAUSIBLE, hint, f"({whole}).get({inside}, 0)"
 
     def _may_have(self, owner: ast.expr, attribute: str) -> bool:
-        known = np if ast.unparse(owner) == "np" else _TYPES.get(self._definition.kind(owner))
-        return known is None or attribute in vars(known)
+        kind, pandas = self._definition.kind(owner), sys.modules.get("pandas")
+        known = np if ast.unparse(owner) == "np" else _TYPES.get(kind)
+        if kind in ("series", "frame") and pandas:
+            known = pandas.Series if kind == "series" else pandas.DataFrame
+        if known is None:
+            return kind == "module" or not attribute.startswith("nan")
+        return hasattr(known, attribute) if isinstance(known, type) else attribute in vars(known)

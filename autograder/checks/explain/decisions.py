@@ -1,4 +1,4 @@
-"""Find the entry of a mask, or the count, that, had it come out otherwise, would right the result."""
+"""Find the entry of a mask, or the count, on which a wrong result hangs."""
 
 import ast
 from collections import deque

@@ -92,6 +92,11 @@ class Definition:
             source = source[:start] + texts[node] + source[end:]
         return source
 
+    def text_with(self, node: Any, texts: dict[Any, str]) -> str:
+        """A node's own text, with other text in place of some of its parts."""
+        source, (start, end) = self.with_texts(texts), self.bounds(node)
+        return source[start : end + len(source) - len(self.source)]
+
     def place(self, line: int, values: list[str] | None = None) -> Place:
         functions = (n for n in ast.walk(self.tree) if isinstance(n, ast.FunctionDef))
         inside = [f.name for f in functions if f.lineno <= line <= (f.end_lineno or 0)]

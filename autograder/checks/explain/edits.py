@@ -28,6 +28,8 @@ class Edit:
     """The kind of slip, where it has a name that holds across exercises."""
     has_a_line: bool = True
     """False for a step added ahead of all the rest, which shows no line to be at fault."""
+    is_joint: bool = False
+    """Whether it is made in several places."""
     node: Any = None
     text: str = ""
     """Of an edit to one expression: that expression, and what stands in its place."""

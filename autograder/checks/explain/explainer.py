@@ -18,13 +18,13 @@ from autograder.checks.explain.bench import Bench, Run
 from autograder.checks.explain.decisions import turning_point
 from autograder.checks.explain.definition import Definition, names_in, parameters
 from autograder.checks.explain.edits import PLAUSIBLE, Edit
+from autograder.checks.explain.function_edits import CHANGED_INPUT
 from autograder.checks.explain.origin import entry, is_the_source, returned_variable, wrong_entries
 from autograder.checks.explain.patterns import is_more_than_chance, pattern
 from autograder.checks.explain.relations import is_reversible, relation
 from autograder.checks.explain.search import Mend, Search
 from autograder.checks.explain.shrink import has_gaps, shrunk
 from autograder.checks.explain.slips import remembered, slips
-from autograder.checks.explain.statement_edits import CHANGED_INPUT
 from autograder.checks.judge import Caller, Judgement, complaint, problem_with
 from autograder.checks.own_tests import Satisfies
 from autograder.checks.raising import error_names

@@ -25,6 +25,7 @@ from autograder.checks.explain.site import (
     CAUSES,
     NUMPY,
     OFF_BY_ONE,
+    PANDAS,
     POSITION,
     VALUE,
     Change,
@@ -86,6 +87,8 @@ class _Changes(OperatorEdits, CallEdits, AtomEdits):
                     yield (PLAUSIBLE if is_likely else rank), VALUE, name
         if kind in _DATA:
             yield from self._borrowed(node)
+        if kind in ("mask", "bool") and not isinstance(node, ast.Name):
+            yield from self._conditions(node)
         if kind in _ROWS:
             yield from self._parts(node)
         if kind == "int" and isinstance(parent, ast.Assign | ast.AugAssign | ast.BinOp):
@@ -145,10 +148,27 @@ class _Changes(OperatorEdits, CallEdits, AtomEdits):
         for loop in self._definition.around(node, ast.For):
             for name in names_in(loop.target, ast.Store):
                 rank = POSSIBLE if name in names_in(statement) else PLAUSIBLE
+                rank = LIKELY if name in self._unused else rank
                 hint = "Look at whether this is meant for all of `{}`, or for one round's part."
-                if self._variables.get(name) in ("int", "str"):
+                if self._variables.get(name) in ("int", "str", ""):
                     yield rank, hint, f"{text}[{name}]"
                     yield from [(rank, hint, f"{text}[:, {name}]")] * (self._kind == "matrix")
+
+    def _conditions(self, node: Any) -> Iterator[Change]:
+        """A condition with a part left out."""
+        if isinstance(self._parent, ast.expr) and self._definition.kind(self._parent) == self._kind:
+            return
+        if "gaps" in self._context.signs:
+            hint = "Look at what `{}` gives for a missing value."
+            parts = (n for n in ast.walk(node) if isinstance(n, ast.Name | ast.Subscript))
+            sorts = ("series", "array") if self._kind == "mask" else ("float", "str")
+            texts = (ast.unparse(n) for n in parts if self._definition.kind(n) in sorts)
+            for part in list(dict.fromkeys(texts))[:2]:
+                for join in ("| {}.isna({})", "& {}.notna({})"):
+                    yield PLAUSIBLE, hint, f"({self._text}) {join.format(PANDAS, part)}"
+        for name in (n for n in self._of(self._kind) if n not in names_in(node)):
+            hint = "Look at whether `{}` is the whole of the condition."
+            yield from ((POSSIBLE, hint, f"({self._text}) {join} {name}") for join in "&|")
 
     def _counts(self, node: Any) -> Iterator[Change]:
         """One count for another."""

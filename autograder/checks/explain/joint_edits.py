@@ -31,7 +31,10 @@ def joint_edits(definition: Definition, single: Iterable[Edit]) -> Iterator[Edit
             source = definition.with_texts({node: f"({group[node].text})" for node in outer})
             is_word = getattr(first.node, "value", None) in related_names.WORDS
             rank = TELLING if is_word and first.rank == LIKELY else first.rank
-            yield replace(first, source=source, hint=first.hint + _ELSEWHERE, rank=rank)
+            rank += isinstance(first.node, ast.Name)  # Its assignment is the better place.
+            yield replace(
+                first, source=source, hint=first.hint + _ELSEWHERE, rank=rank, is_joint=True
+            )
     for node in expressions(definition):
         if isinstance(node, ast.BinOp):
             yield from _operator_throughout(definition, node)

@@ -3,13 +3,12 @@
 import ast
 from collections.abc import Iterator
 
-from autograder.checks.explain.definition import called, changes, names_in
+from autograder.checks.explain.definition import called, names_in
 from autograder.checks.explain.edits import (
     LIKELY,
     PLAUSIBLE,
     POSSIBLE,
     TELLING,
-    function_of,
     variables,
 )
 from autograder.checks.explain.statement import Change, Statement, indent_of
@@ -21,10 +20,15 @@ class LoopEdits(Statement):
     def _while(self, node: ast.While) -> Iterator[Change]:
         inner = f"\n{indent_of(self._definition, node.body[0])}"
         yield POSSIBLE, "Look at whether this should be repeated.", f"if{self._text[5:]}"
+        is_stuck = set(names_in(node.test)).isdisjoint(names_in(node, ast.Store))
         for name in names_in(node.test):
             hint = f"Look at how `{name}` changes from one round of this loop to the next."
             for step in ("+= 1", "-= 1") if name in variables(self._definition, node) else ():
-                yield PLAUSIBLE, hint, f"{self._text}{inner}{name} {step}"
+                yield (
+                    (TELLING if is_stuck else PLAUSIBLE),
+                    hint,
+                    f"{self._text}{inner}{name} {step}",
+                )
 
     def _for(self, node: ast.For) -> Iterator[Change]:
         hint = "Look at the order in which this goes through the items, and whether once is enough."
@@ -41,31 +45,12 @@ class LoopEdits(Statement):
         if isinstance(node.iter, ast.Name):
             hint = CHANGED_IN_LOOP.format(node.iter.id)
             if self._definition.kind(node.iter) in ("list", "dict", "set"):
-                yield LIKELY, hint, self._with_texts({node.iter: f"list({node.iter.id})"})
-        yield from self._overwritten(node)
+                yield (
+                    LIKELY,
+                    hint,
+                    self._definition.text_with(self._node, {node.iter: f"list({node.iter.id})"}),
+                )
         yield from self._left_undone(node)
-
-    def _overwritten(self, loop: ast.For) -> Iterator[Change]:
-        """A variable that had a value before the loop, which may still be needed."""
-        names = [n for n in ast.walk(loop) if isinstance(n, ast.Name)]
-        function = function_of(self._definition, loop) or loop
-        earlier = {n.arg for n in ast.walk(function) if isinstance(n, ast.arg)}
-        lines = (n for n in ast.walk(function) if isinstance(n, ast.Assign))
-        earlier.update(*(names_in(n, ast.Store) for n in lines if n.lineno < loop.lineno))
-        earlier.update(*(names_in(n.target, ast.Store) for n in self._outer_loops()))
-        for name in (name for name in names_in(loop.target, ast.Store) if name in earlier):
-            hint = f"This loop sets `{name}`, and so loses the value that it had before."
-            yield TELLING, hint, f"_old = {name}\0{self._text}\0{name} = _old"
-        for name in (name for name in names_in(loop) if name in earlier and changes(loop, name)):
-            parents = self._definition.parents
-            reads = [n for n in names if n.id == name and isinstance(parents[n], ast.Subscript)]
-            reads = [n for n in reads if isinstance(parents[n].ctx, ast.Load)]
-            hint = f"This loop changes `{name}` while it still reads the old values from it."
-            if reads:
-                text = self._with_texts(dict.fromkeys(reads, "_old"))
-                inner = (n for n in ast.walk(loop) if isinstance(n, ast.For) and n is not loop)
-                rank = PLAUSIBLE if any(changes(n, name) for n in inner) else LIKELY
-                yield rank, hint, f"_old = {name}.copy()\0{text}"
 
     def _left_undone(self, loop: ast.For) -> Iterator[Change]:
         for node in ast.walk(loop):
@@ -79,7 +64,7 @@ class LoopEdits(Statement):
             for name in names_in(loop.target, ast.Store)[:1]:
                 hint = f"Look at the round in which `{name}` and `{other}` are the same."
                 text = f"if {name} == {other}: continue\n{inner}{self._definition.text(first)}"
-                yield PLAUSIBLE, hint, self._with_texts({first: text})
+                yield PLAUSIBLE, hint, self._definition.text_with(self._node, {first: text})
 
     def _outer_loops(self) -> Iterator[ast.For]:
         return self._definition.around(self._node, ast.For)

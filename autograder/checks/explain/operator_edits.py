@@ -13,6 +13,7 @@ from autograder.checks.explain.site import (
     EQUALS_NAN,
     NUMPY,
     OFF_BY_ONE,
+    PANDAS,
     TOO_MUCH,
     Change,
     Site,
@@ -68,7 +69,7 @@ class OperatorEdits(Site):
         if right.endswith(("nan", "nan')", "NA", "NaT", "None")):
             is_equal = isinstance(node.ops[0], ast.Eq | ast.Is)
             test = "isna" if is_equal else "notna"
-            yield LIKELY, EQUALS_NAN, f"__import__('pandas').{test}({left})"
+            yield LIKELY, EQUALS_NAN, f"{PANDAS}.{test}({left})"
         is_in = isinstance(node.ops[0], ast.In | ast.NotIn)
         if is_in and self._definition.kind(node.comparators[0]) == "series":
             hint = "`{}` looks among the labels of the Series, and not among its values."
@@ -107,7 +108,7 @@ class OperatorEdits(Site):
             yield LIKELY, BRACKETS, but(left, right=but(node, left=left.right))
         if isinstance(right, ast.BinOp):
             yield LIKELY, BRACKETS, but(right, left=but(node, right=right.left))
-        if isinstance(left, ast.Call) and (inner := self._subject(left)):
+        if isinstance(left, ast.Call) and called(left) != "len" and (inner := self._subject(left)):
             yield LIKELY, BRACKETS, self._on(left, but(node, left=self._entrywise(inner)))
             if (
                 isinstance(right, ast.Call)
@@ -115,7 +116,9 @@ class OperatorEdits(Site):
                 and (other_inner := self._subject(right))
             ):
                 yield LIKELY, BRACKETS, self._on(left, but(node, left=inner, right=other_inner))
-        elif isinstance(call := self._behind(left), ast.Call) and (inner := self._subject(call)):
+        elif called(call := self._behind(left)) not in ("", "len") and (
+            inner := self._subject(call)
+        ):
             hint = f"Look at whether `{{}}` should be worked out before `{called(call)}`, or after."
             yield PLAUSIBLE, hint, self._on(call, but(node, left=self._entrywise(inner)))
         match left, right:
@@ -123,10 +126,15 @@ class OperatorEdits(Site):
                 yield LIKELY, BRACKETS, ast.BinOp(but(node, left=a, right=b), op, n)
             case ast.BinOp(a, op, b), ast.Constant() if isinstance(node.op, ast.Pow):
                 yield PLAUSIBLE, BRACKETS, ast.BinOp(but(node, left=a), op, but(node, left=b))
-        if {self._definition.kind(left), self._definition.kind(right)} == {"mask"}:
+        if (sorts := {self._definition.kind(left), self._definition.kind(right)}) == {"mask"}:
             hint = "`{}` works on True and False, and so gives True or False, and never a count."
             if isinstance(node.op, ast.Add | ast.Sub | ast.MatMult):
                 yield TELLING, hint, but(node, left=ast.Name(f"(1 * ({ast.unparse(left)}))"))
+        if sorts == {"matrix", "array"} and not isinstance(node.op, ast.MatMult):
+            flat = "left" if self._definition.kind(left) == "array" else "right"
+            column = ast.Name(f"({ast.unparse(getattr(node, flat))})[:, None]")
+            hint = "Look at the shapes in `{}`: an array with one axis is laid along each row."
+            yield LIKELY, hint, but(node, **{flat: column})
         match node:
             case ast.BinOp(_, ast.Pow() | ast.Div()) if self._is_entrywise_inverse(node):
                 hint = "`{}` turns each entry upside down. That is not the inverse of the matrix."
@@ -136,6 +144,9 @@ class OperatorEdits(Site):
                 hint = "`{}` combines the bits of two numbers, which is not `and` or `or`."
                 join = ast.And() if isinstance(node.op, ast.BitAnd) else ast.Or()
                 yield TELLING, hint, ast.BoolOp(join, [left, right])
+            case ast.BinOp(_, ast.MatMult() | ast.Mult()) if sorts == {"array"}:
+                hint = "Look at the shape of `{}`: is it one product for each pair of items?"
+                yield PLAUSIBLE, hint, ast.Call(ast.Name(f"{NUMPY}.outer"), [left, right], [])
             case ast.BinOp(ast.List([row]), ast.Mult()) if self._definition.kind(row) == "list":
                 hint = "`{}` repeats one list: a change to one row shows in all of them."
                 yield TELLING, hint, f"[{ast.unparse(row)} for _ in range({ast.unparse(right)})]"

@@ -68,8 +68,7 @@ def _listings(definition: Definition, call: Any) -> Iterator[tuple[int, str, dic
     """A rank, the items as code, and any change that is needed to keep them."""
     for node in _sources(definition, call):
         if isinstance(node, ast.ListComp) and len(node.generators) == 1:
-            items = ast.ListComp(node.generators[0].target, node.generators)
-            yield TELLING, ast.unparse(items), {}
+            yield TELLING, ast.unparse(ast.ListComp(node.generators[0].target, node.generators)), {}
         elif isinstance(node, ast.Subscript):
             for mask in (pick for pick in _picks(node) if definition.kind(pick) == "mask"):
                 kept, line = f"{NUMPY}.flatnonzero({ast.unparse(mask)})", definition.parents[node]

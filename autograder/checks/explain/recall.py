@@ -1,7 +1,6 @@
 """Spare the many copies of an answer the slow calls that they all make alike.
 
-A function may be less pure than it looks, so this serves only to sift edits. One that passes is
-run again without it.
+A function may be less pure than it looks, so an edit that passes is run once more without this.
 """
 
 import copy

@@ -38,6 +38,7 @@ FUNCTIONS = _families("""
     std/ptp/sem mode/median/mean nansum/sum rank/argsort
     cumsum/diff corr/corrwith dropna/fillna where/mask unique/value_counts merge/join
     findall/search/split triu_indices/tril_indices eigvals/eigvalsh svd/eigh isin/eq
+    allclose/array_equal isclose/equal
 """)
 
 WORDS = _families("""
@@ -181,6 +182,14 @@ STEPS = [
     ("list", _TYPE, "NP.array(@) tuple(@) ''.join(@)"),
     ("list", "Look at whether the items of `{}` are keys, values or pairs.", "dict(@)"),
     ("dict", "Look at whether you want the keys or the values of `{}`.", "@.items() @.values()"),
+    ("array series", "Look at what the zeros in `{}` do.", "@[@!=0]"),
+    (
+        "matrix",
+        "Look at which entries of `{}` count: the diagonal, and each pair twice?",
+        "NP.triu(@,1) @+NP.diag([NP.inf]*len(@))",
+    ),
+    ("array matrix series frame", "Look at what `{}` is measured from.", "@-@.mean(axis=0)"),
+    ("array matrix series", SCALE, "@/@.sum() @/NP.linalg.norm(@,axis=-1,keepdims=True)"),
     ("series frame", _GAPS, "@.dropna() @.fillna(0)"),
     ("array matrix", _GAPS, "NP.nan_to_num(@)"),
     ("array", _GAPS, "@[~NP.isnan(@)]"),

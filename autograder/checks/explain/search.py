@@ -5,6 +5,7 @@ import math
 import re
 from collections import Counter, deque
 from collections.abc import Collection, Iterable, Iterator, Sequence, Sized
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import islice, zip_longest
@@ -19,9 +20,11 @@ from autograder.checks.explain.bench import MOST_STEPS, Bench, Code, Run
 from autograder.checks.explain.definition import Definition
 from autograder.checks.explain.edits import LIKELY, PLAUSIBLE, Context, Edit
 from autograder.checks.explain.expression_edits import expression_edits
+from autograder.checks.explain.function_edits import CHANGED_INPUT, function_edits
 from autograder.checks.explain.joint_edits import joint_edits
+from autograder.checks.explain.old_values import old_value_edits
 from autograder.checks.explain.positions import position_edits
-from autograder.checks.explain.statement_edits import CHANGED_INPUT, statement_edits
+from autograder.checks.explain.statement_edits import statement_edits
 from autograder.checks.transformers import shown_part
 
 _SHARE_FOR_ONE_EDIT = 0.85
@@ -113,10 +116,13 @@ class Search:
         first = failing[0]
         mixed = (case for pair in zip_longest(self.failing, self.passing) for case in pair)
         others = [case for case in mixed if case and case is not first]
-        found: list[Mend] = []
+        found: dict[tuple[Definition, int], Mend] = {}
         left = deque(edits)
         while left and self.bench.spent <= until and len(found) < _MOST_RIVALS:
-            edited = _edited(code, edit := left.popleft())
+            line = (edit := left.popleft()).definition, edit.line
+            if line in found and _doubt(edit) >= _doubt(found[line].edits[0]):
+                continue
+            edited = _edited(code, edit)
             if not self.bench.passes(first, edited, steps, quick=True):
                 continue
             if not (passed := self._passed(edited, first, others)):
@@ -125,11 +131,15 @@ class Search:
             if not found:
                 until = self.bench.spent + _STEPS_FOR_RIVALS
                 left = deque(_rivals(edit, left))
-            left = deque(e for e in left if (e.definition, e.line) != (edit.definition, edit.line))
-            found.append(Mend((edit,), edited, only=passed if passed <= len(others) else 0))
+            found[line] = Mend((edit,), edited, only=passed if passed <= len(others) else 0)
+        mends = sorted(found.values(), key=lambda mend: _doubt(mend.edits[0]))
         # A change to an argument as it comes in says less than one where it is used.
-        found = [mend for mend in found if mend.edits[0].has_a_line] or found[:1]
-        return [replace(mend, rivals_known=not left) for mend in found]
+        mends = [mend for mend in mends if mend.edits[0].has_a_line] or mends[:1]
+        is_known = all((edit.definition, edit.line) in found for edit in left)
+        best = [
+            mend for mend in mends if _doubt(mend.edits[0])[:2] == _doubt(mends[0].edits[0])[:2]
+        ]
+        return [replace(mend, rivals_known=is_known) for mend in best]
 
     def _passed(self, code: Code, first: Case, others: list[Case]) -> int:
         """On how many cases it was tried, or 0 if it failed one. The largest may be spared."""
@@ -141,7 +151,7 @@ class Search:
             is_enough = place >= (_FEWEST_IF_DEAR if is_dear else _FEWEST_TO_CONFIRM)
             if is_enough and bench.spent > until:
                 return place + 1
-            if not bench.passes(case, code):
+            if not bench.is_right(case, bench.run(case, code, recalls=True).outcome):
                 if is_enough and bench.overran:
                     return place + 1
                 others.insert(0, others.pop(place))  # It may well refute the next edit too.
@@ -190,10 +200,19 @@ class Search:
 
 
 def _all_edits(definition: Definition, context: Context) -> Iterator[Edit]:
-    yield from position_edits(definition)
-    yield from statement_edits(definition, context)
-    yield from (single := list(islice(expression_edits(definition, context), _MOST_EDITS)))
-    yield from joint_edits(definition, single)
+    single: list[Edit] = []
+    with suppress(Exception):  # Code too odd for one sort of edit may still suit the others.
+        single += islice(expression_edits(definition, context), _MOST_EDITS)
+    for edits in (
+        position_edits(definition),
+        statement_edits(definition, context),
+        function_edits(definition, context),
+        old_value_edits(definition),
+        single,
+        joint_edits(definition, single),
+    ):
+        with suppress(Exception):
+            yield from edits
 
 
 def _may_change_the_table(edit: Edit) -> bool:
@@ -217,13 +236,18 @@ def _in_order(edits: list[Edit], suspects: set[tuple[str, int]]) -> list[Edit]:
     def turn(edit: Edit) -> tuple[float, bool]:
         is_suspect = (edit.definition.name, edit.line) in suspects
         # The more edits there are of one sort, the less likely each of them is.
-        lateness = edit.rank - is_suspect + math.log(counts[sorts[edit]], 16)
+        lateness = edit.rank - 0.7 * is_suspect + math.log(counts[sorts[edit]], 16)
         return lateness, len(edit.source) - len(edit.definition.source) > 8
 
     distinct: dict[str, Edit] = {}
     for edit in sorted(edits, key=turn):
         distinct.setdefault(edit.source, edit)
     return list(distinct.values())
+
+
+def _doubt(edit: Edit) -> tuple[int, bool, bool]:
+    """Of edits that pass, the likelier is told, else the single one, else one that takes away."""
+    return edit.rank, edit.is_joint, len(edit.source) >= len(edit.definition.source)
 
 
 def _rivals(found: Edit, edits: Iterable[Edit]) -> list[Edit]:

@@ -10,7 +10,7 @@ from autograder.checks.explain.edits import Context, function_of, set_only_after
 Change = tuple[int, str, ast.AST | str]
 """A rank, a hint with `{}` for the node's text, and what is to stand in the node's place."""
 
-NUMPY = "__import__('numpy')"
+NUMPY, PANDAS = "__import__('numpy')", "__import__('pandas')"
 _ALIKE = [{"int", "float"}, {"list", "tuple", "array", "series", "index", "set"}]
 _ALIKE += [{"matrix", "array", "frame"}, {"series", "frame", "mask"}]
 BRACKETS = "Look at where the brackets stand in `{}`: what is worked out first?"
@@ -70,7 +70,7 @@ class Site:
             else next(iter(call.args), None)
         )
 
-    def _behind(self, node: ast.expr) -> ast.expr:
+    def _behind(self, node: ast.expr) -> Any:
         """What a variable that is set only once was set to. Anything else is itself."""
         assignments = (n for n in ast.walk(self._definition.tree) if isinstance(n, ast.Assign))
         variable = ast.unparse(node)

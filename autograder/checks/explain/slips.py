@@ -125,6 +125,15 @@ def _in_a_line(run: Run, definition: Definition, node: Any) -> Iterator[Slip]:
             if isinstance(definition.parents[node], ast.If | ast.While):
                 text = f"`{quoted(definition, node)}` is always true: `{value!r}` counts by itself."
                 yield node, "A condition that is always true", text
+        case ast.BinOp(ast.Name(name), ast.Div()) if definition.kind(node.left) == "matrix":
+            lengths = (n for n in ast.walk(definition.tree) if called(n) == "norm")
+            for call in (
+                n
+                for n in lengths
+                if definition.kind(n) == "float" and definition.text(n).endswith(f"({name})")
+            ):
+                text = f"`{quoted(definition, call)}` is one number for all the rows of `{name}`."
+                yield call, "", f"{text} Look at whether each row needs its own."
         case ast.Attribute() if definition.kind(node) == "function":
             if isinstance(definition.parents[node], ast.Expr | ast.Return | ast.Compare | ast.If):
                 text = f"`{quoted(definition, node)}` is named here, but not called."

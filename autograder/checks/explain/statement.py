@@ -24,12 +24,6 @@ class Statement:
         self._place = block.index(node)
         self._loop = next(definition.around(node, *LOOPS), None)
 
-    def _with_texts(self, texts: dict[Any, str]) -> str:
-        """The statement, with other text in place of some of its parts."""
-        source = self._definition.with_texts(texts)
-        start, end = self._definition.bounds(self._node)
-        return source[start : end + len(source) - len(self._definition.source)]
-
 
 def indent_of(definition: Definition, node: ast.stmt) -> str:
     line = definition.lines[node.lineno - 1]

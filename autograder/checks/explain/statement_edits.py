@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from autograder.checks.explain.definition import Definition, called, changes, names_in, parameters
+from autograder.checks.explain.definition import Definition, called, changes, names_in
 from autograder.checks.explain.edits import (
     LIKELY,
     PLAUSIBLE,
@@ -13,11 +13,11 @@ from autograder.checks.explain.edits import (
     TELLING,
     Context,
     Edit,
+    function_of,
     quoted,
     unused,
     variables,
 )
-from autograder.checks.explain.expression_edits import steps_for, unlikeliness
 from autograder.checks.explain.loop_edits import LoopEdits
 from autograder.checks.explain.operator_edits import OPERATORS
 from autograder.checks.explain.site import NUMPY
@@ -29,7 +29,6 @@ PRINTED = "This prints the result. The check sees only what a function returns."
 RETURN_IN_LOOP = (
     "This `return` is inside the loop, so it ends the function before the loop is done."
 )
-CHANGED_INPUT = "A changed input"
 _CAUSES = {PRINTED: "`print` for `return`", RETURN_IN_LOOP: "`return` inside a loop"}
 _WORD = re.compile(r"(?<![\w.])\w+")
 _ROWS = ("list", "array", "matrix", "series", "index")
@@ -45,79 +44,6 @@ def statement_edits(definition: Definition, context: Context) -> Iterator[Edit]:
                     for rank, hint, source in made:
                         cause = _CAUSES.get(hint, "")
                         yield Edit(definition, source, node.lineno, hint, rank, cause)
-        if isinstance(parent, ast.FunctionDef) and definition.ran(parent.body[0]):
-            yield from _prepared_arguments(definition, context, parent)
-            yield from _without_gaps(definition, context, parent)
-            yield from _last_return(definition, context, parent)
-
-
-def _last_return(
-    definition: Definition, context: Context, function: ast.FunctionDef
-) -> Iterator[Edit]:
-    if isinstance(last := function.body[-1], ast.Return):
-        return
-    hint = "The function can reach its end without a `return`, and then it gives None."
-    results = [*reversed(variables(definition, last)), "self", *context.results]
-    for result in (*results, *(f"len({name})" for name in parameters(function))):
-        text = f"{definition.text(last)}\n{indent_of(definition, last)}return {result}"
-        rank = LIKELY if "none" in context.signs or result == "self" else POSSIBLE
-        source = definition.with_text(last, text)
-        yield Edit(definition, source, last.end_lineno or last.lineno, hint, rank, "No `return`")
-
-
-def _prepared_arguments(
-    definition: Definition, context: Context, function: ast.FunctionDef
-) -> Iterator[Edit]:
-    first = function.body[0]
-    for place, name in enumerate(parameters(function)):
-        uses = (n for n in ast.walk(function) if isinstance(n, ast.Name) and n.id == name)
-        uses = (n for n in uses if called(definition.parents[n]) != "len")
-        lines = {use.lineno for use in uses}
-        line = min(lines) if len(lines) == 1 else function.lineno  # Any use may be the one.
-        if place in context.limits and function.name == definition.name:
-            test = context.limits[place].format(name)
-            text = f"if {test}: return {context.results[0]}\n{indent_of(definition, first)}"
-            hint = f"Look at what it does when `{test}`: that case needs care of its own."
-            source = definition.with_text(first, text + definition.text(first))
-            cause = "A case left out"
-            yield Edit(definition, source, function.lineno, hint, POSSIBLE, cause, has_a_line=False)
-        for hint, new in steps_for(variables(definition, first)[name], name, context):
-            rank = PLAUSIBLE + unlikeliness(hint, context)
-            is_copy = new.endswith(".copy()")
-            rank = LIKELY if is_copy and "changed" in context.signs else rank
-            hint = "`{}` is the caller's own data, and is changed." if is_copy else hint
-            text = f"{name} = {new}\n{indent_of(definition, first)}{definition.text(first)}"
-            source = definition.with_text(first, text)
-            at = (_first_write(function, name) or line) if is_copy else line
-            cause = CHANGED_INPUT if is_copy else ""
-            hint = hint.replace("{}", name)
-            yield Edit(definition, source, at, hint, rank, cause, has_a_line=at != function.lineno)
-
-
-def _without_gaps(
-    definition: Definition, context: Context, function: ast.FunctionDef
-) -> Iterator[Edit]:
-    """Two columns must lose the same rows."""
-    first, held = function.body[0], variables(definition, function.body[0])
-    names = [name for name in parameters(function) if held[name] in ("series", "array")][:2]
-    if len(names) == 2 and "gaps" in context.signs:
-        x, y = names
-        known = " & ".join(f"__import__('pandas').notna({name})" for name in names)
-        text = (
-            f"_known = {known}; {x}, {y} = {x}[_known], {y}[_known]\n{indent_of(definition, first)}"
-        )
-        source = definition.with_text(first, text + definition.text(first))
-        hint = f"Look at the rows in which only one of `{x}` and `{y}` is missing."
-        drops = [n.lineno for n in ast.walk(function) if called(n) == "dropna"]  # type: ignore[attr-defined]
-        line, rank = min(drops, default=function.lineno), LIKELY if drops else PLAUSIBLE
-        yield Edit(definition, source, line, hint, rank, "", has_a_line=bool(drops))
-
-
-def _first_write(function: ast.FunctionDef, name: str) -> int:
-    """The first line that assigns to a part of this variable, or 0."""
-    parts = (n for n in ast.walk(function) if isinstance(n, ast.Subscript))
-    writes = (n for n in parts if isinstance(n.ctx, ast.Store) and name in names_in(n.value))
-    return min((node.lineno for node in writes), default=0)
 
 
 def _renewed(node: ast.stmt) -> set[str]:
@@ -231,15 +157,6 @@ class _Changes(LoopEdits):
             for fit in (m for m in methods if getattr(m, "name", "") == "fit"):
                 if not isinstance(node.value, ast.Name | ast.Tuple):
                     yield TELLING, hint, self._moved([node], fit.body[0].lineno - 1, fit.body[0])
-        match rest[:2]:
-            case [ast.Assign([a], x), ast.Assign([b], y) as after] if ast.unparse(a) in ast.unparse(
-                y
-            ):
-                both = ast.unparse(ast.Tuple([a, b])) + " = " + ast.unparse(ast.Tuple([x, y]))
-                start, end = self._definition.bounds(node)[0], self._definition.bounds(after)[1]
-                hint = f"This changes `{ast.unparse(a)}`, whose old value the next line needs."
-                source = self._definition.source
-                yield PLAUSIBLE, hint, source[:start] + both + source[end:]
 
     def _outwards(self) -> Iterator[Any]:
         for outer in self._definition.around(self._node, ast.stmt):
@@ -263,17 +180,12 @@ class _Changes(LoopEdits):
         target, value = ast.unparse(node.targets[0]), ast.unparse(node.value)
         if self._definition.kind(node.value) == "none" and called(node.value):
             yield LIKELY, GIVES_NONE.format(quoted(self._definition, node.value)), value
-        hint = f"This replaces `{target}`. Look at what should become of the value that it had."
-        rank = LIKELY if self._loop else POSSIBLE
-        for form in ("{0} += {1}", "{0} -= {1}", "{0} *= {1}", "{0}.append({1})", "{0} += [{1}]"):
-            yield rank, hint, form.format(target, value)
+        if not isinstance(node.targets[0], ast.Name) or self._is_set_elsewhere(target):
+            yield from self._accumulated(node, target, value)
         added_to = (n.target for n in ast.walk(self._parent) if isinstance(n, ast.AugAssign))
         if target in {ast.unparse(part).partition("[")[0] for part in added_to}:
             start = f"Look at what `{target}` holds before anything is added to it."
             yield LIKELY, start, f"{target} = 0.0 * ({value})"
-        picks = ("max", "min", f"{NUMPY}.maximum", f"{NUMPY}.minimum")
-        for pick in picks if self._loop else ():
-            yield PLAUSIBLE, hint, f"{target} = {pick}({target}, {value})"
         match node.targets[0]:
             case ast.Subscript(ast.Subscript(table, a), b) if self._has_a_table():
                 hint = (
@@ -290,6 +202,25 @@ class _Changes(LoopEdits):
                 )
             case ast.Name(name) if name in unused(self._definition, node):
                 yield LIKELY, f"`{name}` is set here, and never used.", f"self.{name} = {value}"
+
+    def _accumulated(self, node: ast.Assign, target: str, value: str) -> Iterator[Change]:
+        hint = f"This replaces `{target}`. Look at what should become of the value that it had."
+        held = variables(self._definition, node).get(target, "")
+        forms = ["{0} += {1}"] + (["{0}.append({1})"] if held in ("list", "") else [])
+        forms += (
+            ["{0} &= {1}", "{0} |= {1}"]
+            if held in ("mask", "bool")
+            else ["{0} -= {1}", "{0} *= {1}"]
+        )
+        rank = LIKELY if self._loop else POSSIBLE
+        yield from ((rank, hint, form.format(target, value)) for form in forms)
+        for pick in (f"{NUMPY}.maximum", f"{NUMPY}.minimum") if self._loop else ():
+            yield PLAUSIBLE, hint, f"{target} = {pick}({target}, {value})"
+
+    def _is_set_elsewhere(self, name: str) -> bool:
+        nodes = ast.walk(function_of(self._definition, self._node) or self._node)
+        stores = (n for n in nodes if not isinstance(getattr(n, "ctx", None), ast.Load))
+        return sum(name == getattr(n, "id", getattr(n, "arg", "")) for n in stores) > 1
 
     def _has_a_table(self) -> bool:
         return "frame" in variables(self._definition, self._node).values()
@@ -373,11 +304,11 @@ class _Changes(LoopEdits):
             yield POSSIBLE, "Look at whether doing this once is enough.", f"while{text[2:]}"
             inner = f"\n{indent_of(self._definition, node.body[0])}"
             hint = "Look at this condition: does it let through all that it should, and no more?"
-            yield PLAUSIBLE, hint, self._with_texts({node.test: "True"})
+            yield PLAUSIBLE, hint, self._definition.text_with(self._node, {node.test: "True"})
             for first in (n for n in node.body[:1] if isinstance(n, ast.Assign) and self._loop):
                 old, new = ast.unparse(first.targets[0]), ast.unparse(first.value)
                 for test in (f"({new}) < ({old})", f"({new}) > ({old})"):
-                    yield PLAUSIBLE, hint, self._with_texts({node.test: test})
+                    yield PLAUSIBLE, hint, self._definition.text_with(self._node, {node.test: test})
             for a, b in self._compared(node.test):
                 hint = f"`{a}` is compared here, but is not brought up to date."
                 yield PLAUSIBLE, hint, f"{text}{inner}{a} = {b}"
