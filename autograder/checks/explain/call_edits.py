@@ -147,6 +147,9 @@ class CallEdits(Site):
                     "`{}` keeps the entries in their order. It swaps no axes.",
                     f"({of}).T",
                 )
+            case "sum" | "max" | "min" | "mean", [] if held == "frame" and not node.keywords:
+                hint = "`{}` gives one value for each column, and not one for the whole table."
+                yield LIKELY, hint, f"{self._text}.{name}()"
             case "norm" | "dist", _:
                 yield PLAUSIBLE, related_names.SCALE, f"{self._text} ** 2"
             case "concat" | "concatenate" | "hstack", [pieces, *_]:

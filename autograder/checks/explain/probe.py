@@ -92,6 +92,8 @@ class Probe:
 
     def _measure(self, name: str, span: str, value: Any) -> None:
         self._clock += 1
+        if type(value) in (int, float, bool, str):
+            return
         is_shaped = isinstance(value, np.ndarray) or codec.is_pandas(
             value, "DataFrame", "Series", "Index"
         )

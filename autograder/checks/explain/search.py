@@ -27,7 +27,7 @@ from autograder.checks.explain.positions import position_edits
 from autograder.checks.explain.statement_edits import statement_edits
 from autograder.checks.transformers import shown_part
 
-_SHARE_FOR_ONE_EDIT = 0.85
+_SHARE_FOR_ONE_EDIT = 0.9
 _STEPS_FOR_RIVALS, _STEPS_TO_CONFIRM = 100_000, 150_000
 _FEWEST_TO_CONFIRM, _FEWEST_IF_DEAR = 7, 4
 _STEPS_TO_MAKE_AN_EDIT = 35
@@ -236,7 +236,7 @@ def _in_order(edits: list[Edit], suspects: set[tuple[str, int]]) -> list[Edit]:
     def turn(edit: Edit) -> tuple[float, bool]:
         is_suspect = (edit.definition.name, edit.line) in suspects
         # The more edits there are of one sort, the less likely each of them is.
-        lateness = edit.rank - 0.7 * is_suspect + math.log(counts[sorts[edit]], 16)
+        lateness = edit.rank - 0.7 * is_suspect + min(0.95, math.log(counts[sorts[edit]], 16))
         return lateness, len(edit.source) - len(edit.definition.source) > 8
 
     distinct: dict[str, Edit] = {}
