@@ -24,6 +24,8 @@ class Definition:
     """The sort of value that each expression had, by its span."""
     reached: dict[int, int] = field(default_factory=dict)
     """How often the statement on each line was run."""
+    measured: dict[str, list[Any]] = field(default_factory=dict)
+    """By span, the first few shapes that a list, an array or a table had."""
 
     @cached_property
     def tree(self) -> ast.Module:
@@ -64,6 +66,10 @@ class Definition:
             return "none" if node.value is None else type(node.value).__name__
         return self.kinds.get(span(node), "")
 
+    def shapes(self, node: Any) -> list[tuple[int, int, list[int]]]:
+        """Each after the first and the last moment at which it was seen."""
+        return self.measured.get(span(node), [])
+
     def bounds(self, node: Any) -> tuple[int, int]:
         def offset(line: int, column: int) -> int:  # A node's columns count bytes.
             return self._starts[line - 1] + len(self.lines[line - 1].encode()[:column].decode())
@@ -85,6 +91,11 @@ class Definition:
             start, end = self.bounds(node)
             source = source[:start] + texts[node] + source[end:]
         return source
+
+    def text_with(self, node: Any, texts: dict[Any, str]) -> str:
+        """A node's own text, with other text in place of some of its parts."""
+        source, (start, end) = self.with_texts(texts), self.bounds(node)
+        return source[start : end + len(source) - len(self.source)]
 
     def place(self, line: int, values: list[str] | None = None) -> Place:
         functions = (n for n in ast.walk(self.tree) if isinstance(n, ast.FunctionDef))

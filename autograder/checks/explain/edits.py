@@ -1,14 +1,17 @@
 """Small changes that might mend a definition, each with what to tell a student if it does."""
 
 import ast
+import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any
 
 from autograder.checks.explain.definition import Definition, names_in, parameters
 
 TELLING, LIKELY, PLAUSIBLE, POSSIBLE, REMOTE = range(-1, 4)
 """Ranks. The lower are tried first, and are preferred. TELLING is for code that looks wrong."""
+COUNTING = re.compile(r"\b(len|size|shape|sum|count\w*)\b")
 _LONGEST_QUOTE = 50
 
 
@@ -25,6 +28,11 @@ class Edit:
     """The kind of slip, where it has a name that holds across exercises."""
     has_a_line: bool = True
     """False for a step added ahead of all the rest, which shows no line to be at fault."""
+    is_joint: bool = False
+    """Whether it is made in several places."""
+    node: Any = None
+    text: str = ""
+    """Of an edit to one expression: that expression, and what stands in its place."""
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,13 @@
 """Look for the small edit, or the two, that make a failing answer pass."""
 
+import ast
+import math
 import re
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Collection, Iterable, Iterator, Sequence, Sized
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from itertools import islice, zip_longest
 
 import numpy as np
@@ -16,17 +20,22 @@ from autograder.checks.explain.bench import MOST_STEPS, Bench, Code, Run
 from autograder.checks.explain.definition import Definition
 from autograder.checks.explain.edits import LIKELY, PLAUSIBLE, Context, Edit
 from autograder.checks.explain.expression_edits import expression_edits
+from autograder.checks.explain.function_edits import CHANGED_INPUT, function_edits
 from autograder.checks.explain.joint_edits import joint_edits
-from autograder.checks.explain.statement_edits import CHANGED_INPUT, statement_edits
+from autograder.checks.explain.old_values import old_value_edits
+from autograder.checks.explain.positions import position_edits
+from autograder.checks.explain.statement_edits import statement_edits
 from autograder.checks.transformers import shown_part
 
-_SHARE_FOR_ONE_EDIT = 0.85
+_SHARE_FOR_ONE_EDIT = 0.9
 _STEPS_FOR_RIVALS, _STEPS_TO_CONFIRM = 100_000, 150_000
 _FEWEST_TO_CONFIRM, _FEWEST_IF_DEAR = 7, 4
-_STEPS_TO_MAKE_AN_EDIT = 25
+_STEPS_TO_MAKE_AN_EDIT = 35
 _MOST_EDITS, _LONGEST = 15_000, 6000
 _MOST_RIVALS = 3
 _MOST_FIRST_STEPS = 3
+_KEEPS_A_SETTING = re.compile(r"\s*self\.(\w+) = \1\s*")
+_QUOTE = re.compile("`[^`]*`")
 
 
 @dataclass(frozen=True)
@@ -89,17 +98,16 @@ class Search:
             edit
             for name, definition in definitions.items()
             if name in self.editable and len(definition.source) <= _LONGEST
-            for make in (statement_edits, expression_edits, joint_edits)
-            for edit in make(definition, context)
+            for edit in _all_edits(definition, context)
         )
         edits = list(islice(made, _MOST_EDITS))
         self.bench.spent += _STEPS_TO_MAKE_AN_EDIT * len(edits)
-        distinct: dict[str, Edit] = {}
+        has_a_table = self.bench.check.asks_for_a_class and run.outcome.kind == "returned"
+        if has_a_table and not self.bench.is_right(case, run.outcome, table_only=True):
+            edits = [edit for edit in edits if _may_change_the_table(edit)]
         if "changed" in signs:
             suspects |= {(e.definition.name, e.line) for e in edits if e.cause == CHANGED_INPUT}
-        for edit in sorted(edits, key=lambda edit: _order(edit, suspects)):
-            distinct.setdefault(edit.source, edit)
-        return list(distinct.values())
+        return _in_order(edits, suspects)
 
     def _single(
         self, code: Code, edits: list[Edit], failing: Sequence[Case], steps: int, until: int
@@ -108,10 +116,13 @@ class Search:
         first = failing[0]
         mixed = (case for pair in zip_longest(self.failing, self.passing) for case in pair)
         others = [case for case in mixed if case and case is not first]
-        found: list[Mend] = []
+        found: dict[tuple[Definition, int], Mend] = {}
         left = deque(edits)
         while left and self.bench.spent <= until and len(found) < _MOST_RIVALS:
-            edited = _edited(code, edit := left.popleft())
+            line = (edit := left.popleft()).definition, edit.line
+            if line in found and _doubt(edit) >= _doubt(found[line].edits[0]):
+                continue
+            edited = _edited(code, edit)
             if not self.bench.passes(first, edited, steps, quick=True):
                 continue
             if not (passed := self._passed(edited, first, others)):
@@ -120,23 +131,27 @@ class Search:
             if not found:
                 until = self.bench.spent + _STEPS_FOR_RIVALS
                 left = deque(_rivals(edit, left))
-            left = deque(e for e in left if (e.definition, e.line) != (edit.definition, edit.line))
-            found.append(Mend((edit,), edited, only=passed if passed <= len(others) else 0))
+            found[line] = Mend((edit,), edited, only=passed if passed <= len(others) else 0)
+        mends = sorted(found.values(), key=lambda mend: _doubt(mend.edits[0]))
         # A change to an argument as it comes in says less than one where it is used.
-        found = [mend for mend in found if mend.edits[0].has_a_line] or found[:1]
-        return [replace(mend, rivals_known=not left) for mend in found]
+        mends = [mend for mend in mends if mend.edits[0].has_a_line] or mends[:1]
+        is_known = all((edit.definition, edit.line) in found for edit in left)
+        best = [
+            mend for mend in mends if _doubt(mend.edits[0])[:2] == _doubt(mends[0].edits[0])[:2]
+        ]
+        return [replace(mend, rivals_known=is_known) for mend in best]
 
     def _passed(self, code: Code, first: Case, others: list[Case]) -> int:
         """On how many cases it was tried, or 0 if it failed one. The largest may be spared."""
         bench, until = self.bench, self.bench.spent + _STEPS_TO_CONFIRM
-        if bench.check.asks_for_a_class and not bench.passes(first, code):
+        if not bench.passes(first, code):
             return 0
         for place, case in enumerate(others):
             is_dear = bench.spent > until + _STEPS_TO_CONFIRM
             is_enough = place >= (_FEWEST_IF_DEAR if is_dear else _FEWEST_TO_CONFIRM)
             if is_enough and bench.spent > until:
                 return place + 1
-            if not bench.passes(case, code):
+            if not bench.is_right(case, bench.run(case, code, recalls=True).outcome):
                 if is_enough and bench.overran:
                     return place + 1
                 others.insert(0, others.pop(place))  # It may well refute the next edit too.
@@ -181,13 +196,58 @@ class Search:
         """Too many to be luck, and not by giving one result for everything."""
         mended = [c for c in self.failing if not any(c is left for left in mend.still_failing)]
         results = {codec.fingerprint(case.expected) for case in (*mended, *self.passing)}
-        return len(mended) >= max(3, 2 * len(mend.still_failing)) and len(results) > 1
+        return len(mended) >= max(4, 2 * len(mend.still_failing)) and len(results) > 1
 
 
-def _order(edit: Edit, suspects: set[tuple[str, int]]) -> tuple[int, bool]:
-    """By rank, with suspect lines ahead of their turn, and what adds little before the rest."""
-    is_suspect = (edit.definition.name, edit.line) in suspects
-    return 2 * edit.rank - 3 * is_suspect, len(edit.source) - len(edit.definition.source) > 8
+def _all_edits(definition: Definition, context: Context) -> Iterator[Edit]:
+    single: list[Edit] = []
+    with suppress(Exception):  # Code too odd for one sort of edit may still suit the others.
+        single += islice(expression_edits(definition, context), _MOST_EDITS)
+    for edits in (
+        position_edits(definition),
+        statement_edits(definition, context),
+        function_edits(definition, context),
+        old_value_edits(definition),
+        single,
+        joint_edits(definition, single),
+    ):
+        with suppress(Exception):
+            yield from edits
+
+
+def _may_change_the_table(edit: Edit) -> bool:
+    """Of a transformer. It does not if it only names the columns, or keeps a setting."""
+    code = edit.definition.lines[edit.line - 1]
+    return not _KEEPS_A_SETTING.fullmatch(code) and edit.line not in _naming_lines(edit.definition)
+
+
+@lru_cache(maxsize=4)
+def _naming_lines(definition: Definition) -> set[int]:
+    methods = (n for n in ast.walk(definition.tree) if isinstance(n, ast.FunctionDef))
+    named = (m for m in methods if m.name == "get_feature_names_out")
+    return {line for m in named for line in range(m.lineno, (m.end_lineno or 0) + 1)}
+
+
+def _in_order(edits: list[Edit], suspects: set[tuple[str, int]]) -> list[Edit]:
+    """By rank, with suspect lines ahead of their turn. Each edit is given once."""
+    sorts = {edit: (edit.rank, _QUOTE.sub("", edit.hint)) for edit in edits}
+    counts = Counter(sorts.values())
+
+    def turn(edit: Edit) -> tuple[float, bool]:
+        is_suspect = (edit.definition.name, edit.line) in suspects
+        # The more edits there are of one sort, the less likely each of them is.
+        lateness = edit.rank - 0.7 * is_suspect + min(0.95, math.log(counts[sorts[edit]], 16))
+        return lateness, len(edit.source) - len(edit.definition.source) > 8
+
+    distinct: dict[str, Edit] = {}
+    for edit in sorted(edits, key=turn):
+        distinct.setdefault(edit.source, edit)
+    return list(distinct.values())
+
+
+def _doubt(edit: Edit) -> tuple[int, bool, bool]:
+    """Of edits that pass, the likelier is told, else the single one, else one that takes away."""
+    return edit.rank, edit.is_joint, len(edit.source) >= len(edit.definition.source)
 
 
 def _rivals(found: Edit, edits: Iterable[Edit]) -> list[Edit]:

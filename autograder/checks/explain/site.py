@@ -10,7 +10,7 @@ from autograder.checks.explain.edits import Context, function_of, set_only_after
 Change = tuple[int, str, ast.AST | str]
 """A rank, a hint with `{}` for the node's text, and what is to stand in the node's place."""
 
-NUMPY = "__import__('numpy')"
+NUMPY, PANDAS = "__import__('numpy')", "__import__('pandas')"
 _ALIKE = [{"int", "float"}, {"list", "tuple", "array", "series", "index", "set"}]
 _ALIKE += [{"matrix", "array", "frame"}, {"series", "frame", "mask"}]
 BRACKETS = "Look at where the brackets stand in `{}`: what is worked out first?"
@@ -33,6 +33,7 @@ CAUSES = {
 }
 VALUE = "Look at whether `{}` is the value that you mean here."
 POSITION = "Look at whether `{}` should be a position, or the item that stands there."
+BY_VALUE = "`{}` goes by value. Look at what becomes of values that occur more than once."
 TOO_MUCH = "Look at whether all of `{}` belongs here."
 
 
@@ -69,7 +70,7 @@ class Site:
             else next(iter(call.args), None)
         )
 
-    def _behind(self, node: ast.expr) -> ast.expr:
+    def _behind(self, node: ast.expr) -> Any:
         """What a variable that is set only once was set to. Anything else is itself."""
         assignments = (n for n in ast.walk(self._definition.tree) if isinstance(n, ast.Assign))
         variable = ast.unparse(node)
@@ -91,3 +92,9 @@ def but(node: Any, **fields: Any) -> Any:
     changed = copy.copy(node)
     vars(changed).update(fields)
     return changed
+
+
+def without(whole: ast.expr, part: ast.expr) -> str:
+    """Code for the items of a whole, less one for each item of a part."""
+    counts = (f"__import__('collections').Counter(list({ast.unparse(n)}))" for n in (whole, part))
+    return f"list(({' - '.join(counts)}).elements())"

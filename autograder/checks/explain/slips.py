@@ -5,6 +5,7 @@ import builtins
 from collections.abc import Iterator
 from typing import Any
 
+from autograder.checks.explain import positions
 from autograder.checks.explain.bench import Run
 from autograder.checks.explain.definition import (
     CHANGING,
@@ -15,9 +16,9 @@ from autograder.checks.explain.definition import (
     parameters,
 )
 from autograder.checks.explain.edits import quoted
+from autograder.checks.explain.loop_edits import CHANGED_IN_LOOP
 from autograder.checks.explain.site import EQUALS_NAN
 from autograder.checks.explain.statement_edits import (
-    CHANGED_IN_LOOP,
     DISCARDED,
     GIVES_NONE,
     PRINTED,
@@ -40,6 +41,8 @@ def slips(run: Run, definition: Definition) -> Iterator[Finding]:
         elif isinstance(node, ast.stmt | ast.expr) and definition.ran(node):
             found = _in_a_line(run, definition, node)
         yield from (Finding(kind, text, [definition.place(at.lineno)]) for at, kind, text in found)
+    for at, text in positions.misplaced(definition):
+        yield Finding(positions.CAUSE, text, [definition.place(at.lineno)])
 
 
 def remembered(definition: Definition) -> Iterator[Finding]:
@@ -122,6 +125,15 @@ def _in_a_line(run: Run, definition: Definition, node: Any) -> Iterator[Slip]:
             if isinstance(definition.parents[node], ast.If | ast.While):
                 text = f"`{quoted(definition, node)}` is always true: `{value!r}` counts by itself."
                 yield node, "A condition that is always true", text
+        case ast.BinOp(ast.Name(name), ast.Div()) if definition.kind(node.left) == "matrix":
+            lengths = (n for n in ast.walk(definition.tree) if called(n) == "norm")
+            for call in (
+                n
+                for n in lengths
+                if definition.kind(n) == "float" and definition.text(n).endswith(f"({name})")
+            ):
+                text = f"`{quoted(definition, call)}` is one number for all the rows of `{name}`."
+                yield call, "", f"{text} Look at whether each row needs its own."
         case ast.Attribute() if definition.kind(node) == "function":
             if isinstance(definition.parents[node], ast.Expr | ast.Return | ast.Compare | ast.If):
                 text = f"`{quoted(definition, node)}` is named here, but not called."
