@@ -36,6 +36,19 @@ def findings(right, wrong):
 
 SMALLEST = "return np.where(g > 0, x, np.inf).argmin()"
 MENDED = {
+    "a fresh index": (
+        "return 2 * x",
+        "s = pd.Series(x).rename(str); t = pd.Series(1.0, index=range(len(x))); "
+        "return s.loc[s.index] * (t + 1)",
+        3,
+        "the index that",
+    ),
+    "two steps in the wrong order": (
+        "return (x + 1) * 3",
+        "y = x.copy(); y *= 3; y += 1; return y",
+        3,
+        "`y += 1`",
+    ),
     "a filter": (SMALLEST, "some = x[g > 0]; return some.argmin()", 3, "gives positions"),
     "a comprehension": (
         SMALLEST,

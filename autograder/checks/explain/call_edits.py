@@ -195,9 +195,10 @@ class CallEdits(Site):
                 ):
                     kept = [*added, ast.keyword("keepdims", ast.Constant(True))]
                     yield PLAUSIBLE, hint, but(node, keywords=kept)
-        if name in ("Series", "DataFrame") and "index" not in given:
+        if name in ("Series", "DataFrame"):
+            others = [keyword for keyword in node.keywords if keyword.arg != "index"]
             for table in (*self._of("series"), *self._of("frame")):
-                added = [*node.keywords, ast.keyword("index", ast.Name(f"{table}.index"))]
+                added = [*others, ast.keyword("index", ast.Name(f"{table}.index"))]
                 yield LIKELY, "Look at the index that `{}` gets.", but(node, keywords=added)
 
     def _subscript(self, node: ast.Subscript) -> Iterator[Change]:

@@ -20,7 +20,7 @@ FUNCTIONS = _families("""
     std/var std/nanstd var/nanvar nanstd/nanvar nsmallest/nlargest any/all any/sum
     floor/ceil/round/trunc int/round/float/str/abs sin/cos/tan arcsin/arccos/arctan cos/arccos
     asin/acos/atan arctan/arctan2 log/log2/log10/log1p/exp exp/expm1 sqrt/square/abs
-    degrees/radians deg2rad/rad2deg zeros/ones/empty zeros_like/ones_like triu/tril/diag
+    degrees/radians deg2rad/rad2deg zeros/ones zeros_like/ones_like triu/tril/diag
     diag/trace eig/eigh inv/pinv dot/outer/multiply cov/corrcoef cov/corr sort/argsort
     sorted/reversed/list/set list/tuple/set vstack/hstack/concatenate/column_stack/stack
     repeat/tile asarray/array percentile/quantile percentile/nanpercentile quantile/nanquantile
@@ -41,6 +41,8 @@ FUNCTIONS = _families("""
     allclose/array_equal isclose/equal
 """)
 
+# One way only: `np.empty` holds whatever was in memory, and could pass by luck.
+FUNCTIONS |= {"empty": ["zeros", "ones"], "empty_like": ["zeros_like", "ones_like"]}
 WORDS = _families("""
     left/right/inner/outer both/left/right/neither first/last any/all min/max/mean/median/sum
     count/size/nunique/sum std/var average/min/max/dense/first pearson/spearman/kendall

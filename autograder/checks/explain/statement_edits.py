@@ -137,7 +137,7 @@ class _Changes(LoopEdits):
             yield rank, hint, self._moved([node], loop.body[0].lineno - 1, loop.body[0])
         for distance, later in enumerate(rest[1:4]):
             if not isinstance(later, ast.Return):
-                hint = "Look at the order of this step and those that follow it."
+                hint = f"Look at the order of this step and `{quoted(self._definition, later)}`."
                 rank = (
                     LIKELY
                     if _renewed(node) & set(names_in(later))
@@ -148,7 +148,7 @@ class _Changes(LoopEdits):
                 yield rank, hint, self._moved([node], later.end_lineno, node)
         for earlier in self._block[max(0, place - 3) : max(0, place - 1)]:
             if not isinstance(node, ast.Return):
-                hint = "Look at the order of this step and those before it."
+                hint = f"Look at the order of `{quoted(self._definition, earlier)}` and this step."
                 rank = LIKELY if _renewed(earlier) & set(names_in(node)) else POSSIBLE
                 yield rank, hint, self._moved([node], earlier.lineno - 1, node)
         if getattr(parent, "name", "") == "__init__" and isinstance(node, ast.Assign):
@@ -246,7 +246,7 @@ class _Changes(LoopEdits):
         )
         yield PLAUSIBLE, hint, f"{target} = {anew}"
         hint = f"Look at whether this adds one item to `{target}`, or several."
-        yield PLAUSIBLE, hint, f"{target} += type({target})([{value}])"
+        yield PLAUSIBLE, hint, f"{target} += ({value},)"
         yield PLAUSIBLE, "Look at which end this adds to.", f"{target} = ({value}) + {target}"
 
     def _expr(self, node: ast.Expr) -> Iterator[Change]:
