@@ -2,8 +2,10 @@
 
 import shutil
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 from itertools import count
+from operator import attrgetter
 from pathlib import Path
 
 from autograder.authoring.samples import Answers
@@ -13,7 +15,7 @@ from autograder.store.course import Course
 from autograder.store.homework import Homework
 from autograder.store.records import read_record
 from benchmarks.choices import Choices
-from benchmarks.limit import Limit, bare_seconds
+from benchmarks.limit import bare_seconds
 from benchmarks.plain_class import WRONG_SHARE
 from benchmarks.sample_classes import hand_in, partly_wrong, released_assignment, student_like
 from benchmarks.timing import Folder, Timing, new_course, show
@@ -36,16 +38,16 @@ def each_homework(scratch: Path, choices: Choices) -> None:
         show(name, *(folder.checkout or "this checkout" for folder in folders))
         show("  A first release", *(folder.course("release", name) for folder in folders))
         assignment = released_assignment(ours.root, name)
-        limit = bare_seconds(assignment, student_like(assignment), ours.root / "release" / name)
-        show("  The limit, for one submission", f"CPU {limit.best:.2f}")
-        show("    the same, with every core at work", f"CPU {limit.on_every_core:.2f}")
-        columns = [_graded(folder, assignment, limit, choices) for folder in folders]
+        bare = partial(
+            bare_seconds, assignment, student_like(assignment), ours.root / "release" / name
+        )
+        columns = [_graded(folder, assignment, bare, choices) for folder in folders]
         for title in columns[0]:
             show(f"  {title}", *(column[title] for column in columns))
 
 
 def _graded(
-    folder: Folder, assignment: Assignment, limit: Limit, choices: Choices
+    folder: Folder, assignment: Assignment, bare: Callable[[], float], choices: Choices
 ) -> dict[str, object]:
     name, numbers, right = assignment.name, count(), student_like(assignment)
 
@@ -58,16 +60,19 @@ def _graded(
         return folder.course("grade", name)
 
     rows: dict[str, object] = {f"A class of {choices.small}": grade([right] * choices.small)}
-    rows["One late submission"] = late = grade([right])
+    # In turn, and each at its best, since a shared machine's speed drifts within a minute.
+    rounds = [(grade([right]), bare(), grade([right] * (choices.further + 1))) for _ in range(3)]
+    lates, limits, mores = zip(*rounds, strict=True)
+    late, more = (min(runs, key=attrgetter("seconds")) for runs in (lates, mores))
+    limit = min(limits)
+    rows["One late submission"], rows["The limit, for one submission"] = late, f"CPU {limit:.2f}"
     rows["Nothing new"], rows["course status"] = grade([]), folder.course("status")
-    more = grade([right] * (choices.further + 1))
     if not folder.checkout:
         _require_full_marks(folder, name)
     cpu = (more.cpu - late.cpu) / choices.further
     seconds = (more.seconds - late.seconds) / choices.further
     rows["Each further right submission"] = f"{seconds:.2f} s (CPU {cpu:.2f})"
-    for title, bare in zip(("the limit", "that with every core at work"), limit, strict=True):
-        rows[f"  over {title}"] = f"{seconds * usable_cores() / bare:.1f} (CPU {cpu / bare:.1f})"
+    rows["  over the limit"] = f"{seconds * usable_cores() / limit:.1f} (CPU {cpu / limit:.1f})"
     take(partly_wrong(assignment, n, WRONG_SHARE) for n in range(choices.small))
     unexplained = None if folder.checkout else _without_explanations(folder, name)
     rows[f"{choices.small} more, a fifth of the answers wrong"] = wrong = grade([])

@@ -7,9 +7,8 @@ import time
 import warnings
 from contextlib import chdir, redirect_stdout
 from pathlib import Path
-from statistics import fmean
 from types import SimpleNamespace
-from typing import Any, NamedTuple, cast
+from typing import Any
 from unittest.mock import patch
 
 import matplotlib.pyplot as plt
@@ -20,8 +19,6 @@ from autograder.checks import codec, transformers
 from autograder.checks.raising import error_names
 from autograder.grading.assignment import Assignment
 from autograder.homework.generated_cells import CLOSING_ID, LOADER_ID
-from autograder.sandbox.cores import usable_cores
-from autograder.sandbox.jobs import spread
 
 _NO_COPIES = SimpleNamespace(
     copy=lambda value: getattr(value, "value", value),
@@ -31,30 +28,17 @@ _NO_COPIES = SimpleNamespace(
 """In the codec's place, so that putting a class to work costs only its fits and transforms."""
 
 
-class Limit(NamedTuple):
-    """CPU time, with the libraries imported and their caches warm."""
-
-    best: float
-    """Of three runs, with the other cores idle."""
-    on_every_core: float
-    """The mean, with every core at work. Cores share caches, and so slow each other."""
-
-
-def bare_seconds(assignment: Assignment, answers: Answers, folder: Path) -> Limit:
-    def run(_: int) -> float:
-        with redirect_stdout(io.StringIO()):
-            return _run(assignment, answers)
-
+def bare_seconds(assignment: Assignment, answers: Answers, folder: Path) -> float:
+    """CPU time, with the libraries imported and their caches warm: the best of three runs."""
     plt.switch_backend("agg")
     with (
         chdir(folder),
+        redirect_stdout(io.StringIO()),
         warnings.catch_warnings(action="ignore"),
         patch.multiple(transformers, codec=_NO_COPIES, deepcopy=lambda value: value),
         patch("autograder.checks.ready", lambda *_: None),  # as in grading
     ):
-        best, cores = min(map(run, range(3))), usable_cores()
-        runs = dict(spread(run, range(5 * cores), cores))
-    return Limit(best, fmean(cast(float, seconds) for seconds in runs.values()))
+        return min(_run(assignment, answers) for _ in range(3))
 
 
 def _run(assignment: Assignment, answers: Answers) -> float:
