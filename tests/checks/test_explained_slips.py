@@ -36,6 +36,7 @@ def findings(right, wrong):
 
 SMALLEST = "return np.where(g > 0, x, np.inf).argmin()"
 MENDED = {
+    "a bound": ("return (x - 5) / 4", "return np.clip((x - 5) / 4, 0, 1)", 2, "`0`"),
     "a fresh index": (
         "return 2 * x",
         "s = pd.Series(x).rename(str); t = pd.Series(1.0, index=range(len(x))); "

@@ -64,7 +64,9 @@ class CallEdits(Site):
         for i, j in combinations(range(min(len(args), 5)), 2):
             swapped = list(args)
             swapped[i], swapped[j] = args[j], args[i]
-            yield LIKELY, hint, but(node, args=swapped)
+            # A fixed number seldom belongs first. There it may only switch a `clip` off.
+            is_odd = i == 0 and isinstance(args[j], ast.Constant)
+            yield (POSSIBLE if is_odd else LIKELY), hint, but(node, args=swapped)
         yield from self._options(node, name)
         hint = f"Look at the arguments that `{name}` is given."
         for i in range(len(args)):
