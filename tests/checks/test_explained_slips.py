@@ -36,6 +36,25 @@ def findings(right, wrong):
 
 SMALLEST = "return np.where(g > 0, x, np.inf).argmin()"
 MENDED = {
+    "a line copied and half changed": (
+        "return (x - x.mean()) * (g - g.mean())",
+        "x = x - x.mean(); g = g - x.mean(); return x * g",
+        3,
+        "like the line above",
+    ),
+    "a filter that is not to be moved": (
+        "return 2 * x.sum()",
+        "x = x[x > 3]; t = 2 * x; return t.sum()",
+        2,
+        "the value `3`",
+    ),
+    "the wrong dict": (
+        "return [x[g == k].sum() for k in range(3)]",
+        "sums, out = {}, {}; for k, v in zip(g, x):;     if k not in out:;         sums[k] = 0; "
+        "    sums[k] += v; for k in sums:;     out[k] = sums[k]; return [out[k] for k in range(3)]",
+        5,
+        "already holds",
+    ),
     "a bound": ("return (x - 5) / 4", "return np.clip((x - 5) / 4, 0, 1)", 2, "`0`"),
     "a fresh index": (
         "return 2 * x",

@@ -93,7 +93,8 @@ class OperatorEdits(Site):
     def _binop(self, node: ast.BinOp) -> Iterator[Change]:
         left, right = node.left, node.right
         for other in [] if getattr(right, "value", 0) == 1 else OPERATORS.get(type(node.op), []):
-            yield LIKELY, "Look at the operator in `{}`.", but(node, op=other())
+            rank = TELLING if (type(node.op), other) == (ast.FloorDiv, ast.Div) else LIKELY
+            yield rank, "Look at the operator in `{}`.", but(node, op=other())
         if not isinstance(node.op, ast.Add | ast.Mult) or self._kind in ("str", "list", "tuple"):
             swapped = but(node, left=right, right=left)
             yield LIKELY, "Look at the order of the two sides in `{}`.", swapped

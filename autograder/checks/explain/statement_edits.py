@@ -78,6 +78,7 @@ class _Changes(LoopEdits):
         if not isinstance(node, ast.FunctionDef | ast.Pass | ast.Import | ast.ImportFrom):
             yield PLAUSIBLE, "Look at whether this step belongs here.", "pass"
         yield from self._renamed(node)
+        yield from self._half_renamed(node)
         if node is not self._block[-1] or isinstance(node, ast.Return | ast.Break | ast.Continue):
             return
         if isinstance(self._parent, ast.If) and self._loop:
@@ -109,6 +110,17 @@ class _Changes(LoopEdits):
                     hint = f"Look at whether `{name}` is the variable that you mean on this line."
                     yield (POSSIBLE, hint, _with_names(self._text, {name: other}))
 
+    def _half_renamed(self, node: Any) -> Iterator[Change]:
+        """A copy of the line above, in which a name was changed in only some of its places."""
+        if not self._place or hasattr(node, "body"):
+            return
+        above = _WORD.findall(self._definition.text(self._block[self._place - 1]))
+        if len(words := _WORD.findall(self._text)) == len(above):
+            for old, new in dict.fromkeys(zip(above, words, strict=True)):
+                if old != new and old in words and new.isidentifier():
+                    hint = f"This is like the line above. Look at each `{old}` that is left in it."
+                    yield TELLING, hint, _with_names(self._text, {old: new})
+
     def _moves(self) -> Iterator[Change]:
         node, parent, place = self._node, self._parent, self._place
         indented = "Look at how far this line is indented: which block does it belong to?"
@@ -124,9 +136,11 @@ class _Changes(LoopEdits):
                 hint = "This line is inside the loop, so it is done again in every round."
                 yield LIKELY, hint, self._moved([node], outer.lineno - 1, outer)
         if place and (inner := self._last_block(self._block[place - 1])):
-            yield LIKELY, indented, self._moved([node], inner[-1].end_lineno, inner[-1])
+            # A whole loop is seldom misplaced, and its many more rounds can hide a slip above.
+            ranks = (POSSIBLE, POSSIBLE) if isinstance(node, LOOPS) else (LIKELY, PLAUSIBLE)
+            yield ranks[0], indented, self._moved([node], inner[-1].end_lineno, inner[-1])
             if deeper := self._last_block(inner[-1]):
-                yield PLAUSIBLE, indented, self._moved([node], deeper[-1].end_lineno, deeper[-1])
+                yield ranks[1], indented, self._moved([node], deeper[-1].end_lineno, deeper[-1])
         for loop in (n for n in rest[1:] if isinstance(n, LOOPS) and isinstance(node, ast.Assign)):
             hint = "This line is done only once, before the loop. Look at whether that is enough."
             # What the loop changes, and nothing after it reads, was likely meant for one round.
@@ -136,7 +150,10 @@ class _Changes(LoopEdits):
             rank = TELLING if is_changed and read_later.isdisjoint(names) else PLAUSIBLE
             yield rank, hint, self._moved([node], loop.body[0].lineno - 1, loop.body[0])
         for distance, later in enumerate(rest[1:4]):
-            if not isinstance(later, ast.Return):
+            # To put a step behind all that reads its result is only to drop it.
+            read = {name for n in rest[distance + 2 :] for name in names_in(n)}
+            is_dropped = not self._loop and _renewed(node) and not _renewed(node) & read
+            if not isinstance(later, ast.Return) and not is_dropped:
                 hint = f"Look at the order of this step and `{quoted(self._definition, later)}`."
                 rank = (
                     LIKELY
