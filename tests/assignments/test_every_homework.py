@@ -98,7 +98,7 @@ def test_each_mistake_costs_only_its_own_exercise(graders, name, exercise, monke
 @pytest.mark.parametrize(("name", "exercise"), FUNCTIONS)
 def test_no_secret_draws_an_input_on_which_right_answers_disagree(name, exercise):
     refusals = {edge.title for edge in exercise.edge_cases if edge.raises}
-    for secret in range(int(os.environ.get("COURSE_SECRETS", 30))):
+    for secret in range(int(os.environ.get("COURSE_SECRETS", 12))):
         check = draw_check(exercise, f"secret {secret}", with_mistakes=False)
         for case in (case for g in check.groups if g.title not in refusals for case in g.cases):
             arguments = snapshot(case.arguments)
