@@ -1,5 +1,6 @@
 """pandas' tables, columns and times as plain data. `codec` imports this only when it meets one."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from datetime import UTC, date, timedelta, timezone, tzinfo
 from functools import cache
@@ -8,6 +9,7 @@ from zoneinfo import ZoneInfo
 
 import numpy as np
 import pandas as pd
+from pandas.api.internals import create_dataframe_from_blocks
 
 Convert = Callable[[Any], Any]
 """Encodes or decodes one part of a value, within the limits on the whole."""
@@ -19,16 +21,12 @@ _KEPT_DTYPES = {*_NUMBERS, *_NULLABLE, "bool", "boolean", "str", "string"}
 _name_of = cache(str)
 """Of a dtype. numpy spells it out slowly."""
 _TEXT = pd.api.types.pandas_dtype("str")
+_OBJECT = np.dtype(object)
 _UNITS = ("s", "ms", "us", "ns")
 
 
 def encode(value: Any, part: Convert) -> Any:
     """None if the value is nothing of pandas'."""
-    if value is pd.NA or value is pd.NaT:
-        return float("nan")
-    if isinstance(value, date | timedelta | np.datetime64 | np.timedelta64):
-        time = pd.Timestamp(value) if isinstance(value, date | np.datetime64) else value
-        return {"time": _encode_column(pd.Series([time]), part)}
     if isinstance(value, pd.DataFrame):
         columns = [_encode_column(column, part) for _, column in value.items()]
         labels = [_encode_labels(axis, part) for axis in value.axes]
@@ -36,6 +34,11 @@ def encode(value: Any, part: Convert) -> Any:
     if isinstance(value, pd.Series):
         rows = _encode_labels(value.index, part)
         return {"series": _encode_column(value, part), "rows": rows, "name": part(value.name)}
+    if value is pd.NA or value is pd.NaT:
+        return float("nan")
+    if isinstance(value, date | timedelta | np.datetime64 | np.timedelta64):
+        time = pd.Timestamp(value) if isinstance(value, date | np.datetime64) else value
+        return {"time": _encode_column(pd.Series([time]), part)}
     if isinstance(value, pd.Index | pd.api.extensions.ExtensionArray):
         return part(np.asarray(value))
     if isinstance(value, pd.Interval | pd.Period):
@@ -48,18 +51,31 @@ def decode(data: dict[str, Any], part: Convert) -> Any:
         case {"time": column}:
             return pd.Series(_decode_column(column, part)).iloc[0]
         case {"table": list(columns), "rows": rows, "columns": names}:
-            index = _decode_labels(rows, part)
-            cells = {i: _decode_column(column, part) for i, column in enumerate(columns)}
-            if any(len(column) != len(index) for column in cells.values()):
-                raise ValueError("columns of different lengths")
-            table = pd.DataFrame(cells, index=pd.RangeIndex(len(index)))
-            table.index, table.columns = index, _decode_labels(names, part)
-            return table
+            cells = [_decode_column(column, part) for column in columns]
+            return _table(cells, _decode_labels(rows, part), _decode_labels(names, part))
         case {"series": column, "rows": rows, "name": name}:
-            series = pd.Series(_decode_column(column, part), copy=False)
-            series.index, series.name = _decode_labels(rows, part), part(name)
-            return series
+            values, index = _decode_column(column, part), _decode_labels(rows, part)
+            return pd.Series(values, index, _unguessed(values), part(name), copy=False)
     raise ValueError("not plain data")
+
+
+def _table(cells: list[Any], rows: pd.Index, names: pd.Index) -> pd.DataFrame:
+    """As `pd.DataFrame` would store it, in a ninth of the time: one block for each numpy dtype."""
+    if len(cells) != len(names) or any(column.shape != rows.shape for column in cells):
+        raise ValueError("the columns do not fit their labels")
+    blocks, places = [], defaultdict(list)
+    for place, column in enumerate(cells):
+        if isinstance(column, np.ndarray):
+            places[column.dtype].append(place)
+        else:
+            blocks.append((column, np.array([place])))
+    blocks += [(np.array([cells[i] for i in group]), np.array(group)) for group in places.values()]
+    return create_dataframe_from_blocks(blocks, rows, names)
+
+
+def _unguessed(values: Any) -> type | None:
+    """The dtype to insist on. Among objects, pandas would look for text and times."""
+    return object if values.dtype is _OBJECT else None
 
 
 def _encode_labels(index: pd.Index, part: Convert) -> dict[str, Any]:
@@ -69,7 +85,7 @@ def _encode_labels(index: pd.Index, part: Convert) -> dict[str, Any]:
 
 def _decode_labels(data: Any, part: Convert) -> pd.Index:
     labels = _decode_column(data, part)
-    return pd.Index(labels, dtype=labels.dtype, name=part(data["name"]), copy=False)
+    return pd.Index(labels, _unguessed(labels), name=part(data["name"]), copy=False)
 
 
 def _encode_column(column: pd.Series | pd.Index, part: Convert) -> dict[str, Any]:
@@ -90,7 +106,7 @@ def _encode_column(column: pd.Series | pd.Index, part: Convert) -> dict[str, Any
 
 
 def _decode_column(data: Any, part: Convert) -> Any:
-    """An array, which is quicker to make than a Series, unless pandas would guess its type."""
+    """An array, which is quicker to make than a Series."""
     match data:
         case {"codes": codes, "levels": dict(levels), "ordered": bool(ordered)}:
             if "codes" not in levels:
@@ -111,8 +127,9 @@ def _decode_column(data: Any, part: Convert) -> Any:
             ):
                 return values
             if isinstance(values, list) and dtype == "str":
-                return pd.array(values, dtype=_TEXT)
-            return pd.Series(values, dtype=dtype)
+                return _TEXT.construct_array_type()._from_sequence(values, dtype=_TEXT)
+            column = pd.Series(values, dtype=dtype)
+            return np.array(column) if isinstance(column.dtype, np.dtype) else column.array
     raise ValueError("not a column")
 
 
