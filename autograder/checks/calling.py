@@ -39,6 +39,8 @@ _GO_BETWEENS = (
 )
 
 Kind = Literal["returned", "raised", "not-attempted", "undefined", "banned", "stopped"]
+RAN_TO_ITS_END = ("returned", "raised")
+"""After an outcome of another kind, the rest of a group's cases are not tried."""
 AskReference = Callable[[str, tuple[Any, ...]], Any]
 """Gives the result of an earlier exercise's reference on some arguments."""
 
@@ -85,15 +87,17 @@ def decoded(outcome: Outcome) -> Outcome:
         return replace(outcome, kind="raised", value=None, detail=f"ValueError: {error}"[:400])
 
 
-def call_for_the_wire(namespace: dict[str, Any], call: Call, ask: AskReference) -> Outcome:
-    """As `call_answer`, but the value is left encoded."""
+def call_for_the_wire(
+    namespace: dict[str, Any], call: Call, ask: AskReference, copied: Any = None
+) -> Outcome:
+    """As `call_answer`, but the value is left encoded. The arguments may be `copied` already."""
     if call.reads:
         is_set = namespace.get(call.name, ...) is not ...
-        found = _call_once(namespace, call, ask) if is_set else Outcome("undefined")
+        found = _call_once(namespace, call, ask, copied) if is_set else Outcome("undefined")
         return replace(found, detail=found.detail or imported_from(call.banned, namespace))
     if not callable(namespace.get(call.name)):
         return Outcome("undefined")
-    outcome = _call_once(namespace, call, ask)
+    outcome = _call_once(namespace, call, ask, copied)
     if outcome.kind == "raised" and (shadowed := _shadowed_builtins(namespace)):
         # A stray `sum = 3` elsewhere in the notebook is no fault of this answer.
         with _replaced(namespace, shadowed):
@@ -103,7 +107,9 @@ def call_for_the_wire(namespace: dict[str, Any], call: Call, ask: AskReference) 
     return outcome
 
 
-def _call_once(namespace: dict[str, Any], call: Call, ask: AskReference) -> Outcome:
+def _call_once(
+    namespace: dict[str, Any], call: Call, ask: AskReference, copied: Any = None
+) -> Outcome:
     watch = BanWatch(call.banned)
     used: set[str] = set()
 
@@ -121,7 +127,7 @@ def _call_once(namespace: dict[str, Any], call: Call, ask: AskReference) -> Outc
         return answer
 
     given = codec.snapshot(call.arguments)
-    function, arguments = namespace[call.name], codec.copy(given)
+    function, arguments = namespace[call.name], copied or codec.copy(given)
     if call.reads:
         function = partial(READERS[call.reads], function)
     stand_ins = {name: stand_in(name, as_lists) for name, as_lists in call.stand_ins.items()}

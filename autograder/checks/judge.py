@@ -3,13 +3,14 @@
 The notebook's check and the grader share this, and differ only in the `Caller` they pass.
 """
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import combinations
 
 from autograder.checks import picture
 from autograder.checks.budget import TOO_SLOW, OverBudget
-from autograder.checks.calling import Call, Outcome
+from autograder.checks.calling import RAN_TO_ITS_END, Call, Outcome
 from autograder.checks.cases import Case, CaseGroup, Check
 from autograder.checks.codec import fingerprint
 from autograder.checks.compare import difference
@@ -20,6 +21,7 @@ from autograder.checks.transformers import shown_part
 from autograder.checks.verdict import Problem, Verdict
 
 Caller = Callable[[Call], Outcome]
+GroupCaller = Callable[[Sequence[Call]], Iterable[Outcome]]
 
 
 @dataclass
@@ -62,14 +64,21 @@ class Judgement:
         return replace(verdict, note=self.note, sealed=check.sealed and not self.problems)
 
 
-def judge(check: Check, caller: Caller, failed: Collection[str]) -> Judgement:
-    """The best try of an answer. `failed` names the earlier exercises that did not pass."""
+def judge(
+    check: Check, caller: Caller, failed: Collection[str], at_once: GroupCaller | None = None
+) -> Judgement:
+    """The best try of an answer. `failed` names the earlier exercises that did not pass.
+
+    `at_once` does what `caller` does, for a whole group, where that is quicker.
+    """
     if check.reads:
         return _read(check, caller)
     judgements: list[Judgement] = []
     for stand_ins in _stand_in_choices(check, failed, judgements):
         is_a_retry = any(not earlier.stand_ins_used for earlier in judgements)
-        if not (judgement := _try(check, caller, stand_ins, is_a_retry)):
+        # A retry may be given up after any call.
+        run = at_once if at_once and not is_a_retry else partial(map, caller)
+        if not (judgement := _try(check, run, stand_ins, is_a_retry)):
             continue
         judgements.append(judgement)
         if not judgement.problems or judgement.stopped:
@@ -119,18 +128,18 @@ def call_for(check: Check, case: Case, stand_ins: dict[str, bool]) -> Call:
 
 
 def _try(
-    check: Check, caller: Caller, stand_ins: dict[str, bool], is_a_retry: bool
+    check: Check, run: GroupCaller, stand_ins: dict[str, bool], is_a_retry: bool
 ) -> Judgement | None:
     """None if, like an earlier try, it uses no stand-in, and it fails an ordinary input."""
     judgement = Judgement(check, stand_ins=stand_ins)
     for group in check.groups:
-        outcomes = []
-        for case in group.cases:
-            outcomes.append(caller(call_for(check, case, stand_ins)))
-            if outcomes[-1].kind not in ("returned", "raised"):
+        outcomes, calls = [], [call_for(check, case, stand_ins) for case in group.cases]
+        for case, outcome in zip(group.cases, run(calls), strict=True):
+            outcomes.append(outcome)
+            if outcome.kind not in RAN_TO_ITS_END:
                 break
             is_unaided = is_a_retry and not any(o.stand_ins_used for o in outcomes)
-            if is_unaided and not group.title and complaint(check, case, outcomes[-1]):
+            if is_unaided and not group.title and complaint(check, case, outcome):
                 return None
         judgement.outcomes[group.title] = outcomes
         judgement.kinds.update(outcome.kind for outcome in outcomes)

@@ -4,6 +4,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+Message = dict[str, Any]
+
 STOPPED = "(stopped)"
 """The error name of a cell that the grader had to stop."""
 

@@ -4,22 +4,19 @@ import copy
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from autograder.checks import codec
-from autograder.checks.calling import Call, Outcome, decoded
+from autograder.checks.calling import Call, Outcome
 from autograder.checks.exercise import Function
 from autograder.checks.running.source_code import definitions_only
-from autograder.checks.stand_ins import run_reference
+from autograder.sandbox.call_batch import CallBatch
 from autograder.sandbox.launchers import Launcher
 from autograder.sandbox.limits import MB, Limits
-from autograder.sandbox.replies import STOPPED, CallReply, CellError, CellRun, Reply
+from autograder.sandbox.replies import STOPPED, CallReply, CellError, CellRun, Message, Reply
 from autograder.sandbox.scratch import Files
 from autograder.sandbox.worker_handle import Crashed, Responder, Stopped, WorkerHandle
-
-Message = dict[str, Any]
 
 
 @dataclass
@@ -57,25 +54,6 @@ class _Step:
     @property
     def source(self) -> str:
         return str(self.message.get("source", ""))
-
-
-@dataclass(eq=False)
-class _Same:
-    """A key that equals only another for the very same object."""
-
-    value: Any
-
-    def __hash__(self) -> int:
-        return id(self.value)
-
-    def __eq__(self, other: Any) -> bool:
-        return self.value is other.value
-
-
-@lru_cache(maxsize=2048)
-def _encoded_once(arguments: _Same) -> codec.Encoded:
-    """A case's arguments never change, and are sent to every submission."""
-    return codec.snapshot(arguments.value)
 
 
 class Session:
@@ -202,29 +180,22 @@ class Session:
             self._history.append(_Step(step))
 
     def call(self, snapshot: str, call: Call) -> Outcome:
-        call = replace(call, arguments=_encoded_once(_Same(call.arguments)))
-        used: set[str] = set()
+        return self.calls(snapshot, [call])[0]
 
-        def respond(question: Message) -> Message:
-            name = question["ask"]
-            if not isinstance(name, str) or name not in call.stand_ins:
-                raise ValueError("only a stand-in of this very call may be asked")
-            used.add(name)
-            arguments = codec.decode(question.get("arguments"))
+    def calls(self, snapshot: str, calls: Sequence[Call]) -> list[Outcome]:
+        """Make calls that differ only in their case, as far as one that does not run to its end."""
+        batch = CallBatch(snapshot, calls, self._references)
+        is_a_retry = False
+        while not batch.is_done:
             try:
-                value = run_reference(self._references[name], arguments, call)
-                return {"value": codec.encode(value)}
-            except Exception as error:
-                return {"error": str(error)}
-
-        inputs = call.arguments.data
-        request = vars(call) | {"op": "call", "snapshot": snapshot, "arguments": inputs}
-        try:
-            reply = self._ask(request, CallReply, respond)
-        except Stopped as stopped:
-            return Outcome("stopped", detail=str(stopped), stand_ins_used=frozenset(used))
-        fields = vars(reply) | {"value": codec.Encoded(reply.value)}
-        return decoded(Outcome(**fields, stand_ins_used=frozenset(used)))
+                request = batch.request(alone=is_a_retry)
+                batch.add(self._request(self._live_worker(), request, CallReply, batch.hear))
+                is_a_retry = False
+            except Stopped as stopped:
+                if is_a_retry or not isinstance(stopped, Crashed):
+                    batch.stop(str(stopped))
+                is_a_retry = True  # as in `_ask`
+        return batch.outcomes()
 
     def leave_folder(self) -> Path | None:
         """End the worker, and give its folder to the caller, who is to remove it."""
@@ -243,11 +214,11 @@ class Session:
         if worker:
             worker.close()
 
-    def _ask(self, message: Message, shape: type[Any], respond: Responder | None = None) -> Any:
+    def _ask(self, message: Message, shape: type[Any]) -> Any:
         # The system may have killed it for want of memory. A crash counts if it happens again.
         with suppress(Crashed):
-            return self._request(self._live_worker(), message, shape, respond)
-        return self._request(self._live_worker(), message, shape, respond)
+            return self._request(self._live_worker(), message, shape)
+        return self._request(self._live_worker(), message, shape)
 
     def _live_worker(self) -> WorkerHandle:
         while self._worker is None:

@@ -43,10 +43,11 @@ class Watchdog:
         self._thread.start()
 
     @contextmanager
-    def timing(self, seconds: float) -> Iterator[None]:
+    def timing(self, seconds: float, spare: float = 0) -> Iterator[None]:
+        """`spare` is what may pass before the code that has `seconds` begins."""
         with self._lock:
             self._allowed, self._heard_from = seconds, True
-            self._deadline = self.seconds_used + seconds
+            self._deadline = self.seconds_used + spare + seconds
             self._wall_deadline = time.monotonic() + _STARVED_AFTER * max(seconds, 1)
         try:
             yield

@@ -6,18 +6,18 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from autograder.files.errors import CannotRun, TryAgain
 from autograder.sandbox.launchers import Launcher
 from autograder.sandbox.limits import MB, Limits
-from autograder.sandbox.replies import Reply
+from autograder.sandbox.replies import Message, Reply
 from autograder.sandbox.scratch import Files, fill_scratch, remove_folder
 from autograder.sandbox.watchdog import Watchdog
 from autograder.sandbox.worker.channel import Channel, ChannelClosed
 
 R = TypeVar("R", bound=Reply)
-Responder = Callable[[dict[str, Any]], dict[str, Any]]
+Responder = Callable[[Message], Message | None]
 
 CRASHED = "Python itself exited or crashed."
 
@@ -56,17 +56,18 @@ class WorkerHandle:
         self.watchdog = Watchdog(self._process, self.scratch, limits)
 
     def request(
-        self, message: dict[str, Any], shape: type[R], seconds: float, respond: Responder | None
+        self, message: Message, shape: type[R], seconds: float, respond: Responder | None
     ) -> R:
-        """Send a request and wait for its reply. `respond` answers what is asked meanwhile."""
+        """Send a request and wait for its reply. `respond` takes what is said meanwhile."""
         self._requests += 1
         try:
-            with self.watchdog.timing(seconds):
+            with self.watchdog.timing(seconds, spare=message.get("within", 0)):
                 self._channel.send(message | {"id": self._requests})
-                while "ask" in (reply := self._channel.receive()) and respond:
+                while "id" not in (reply := self._channel.receive()) and respond:
                     started = time.thread_time()
-                    self._channel.send(respond(reply))
-                    self.watchdog.charge(time.thread_time() - started)
+                    if (answer := respond(reply)) is not None:
+                        self._channel.send(answer)
+                        self.watchdog.charge(time.thread_time() - started)
             if message["op"] == "run":
                 self.watchdog.check_now()
             if reply.get("id") == self._requests and not self.watchdog.violation:

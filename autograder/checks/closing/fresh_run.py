@@ -7,7 +7,7 @@ import pickle
 import random
 import sys
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -92,6 +92,9 @@ class _Session:
                 return call_answer(self._shell.user_ns, call, notebook.library_during(call))
         except _Stopped as how:
             return Outcome("stopped", detail=f"It {how}")
+
+    def calls(self, snapshot: str, calls: Sequence[Call]) -> Iterator[Outcome]:
+        return (self.call(snapshot, call) for call in calls)
 
     def _run(self, source: str) -> BaseException | None:
         self._snapshots.restore(LIVE)

@@ -1,5 +1,6 @@
 """Try a notebook's exercises on their visible inputs: at each test cell, and again at the end."""
 
+from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Generic, Protocol, TypeVar
 
@@ -23,6 +24,9 @@ class RunningNotebook(Protocol):
     def snapshot(self, label: str) -> None: ...
 
     def call(self, snapshot: str, call: Call) -> Outcome: ...
+
+    def calls(self, snapshot: str, calls: Sequence[Call]) -> Iterable[Outcome]:
+        """Those of one group, as far as the first that does not run to its end."""
 
 
 _Session = TypeVar("_Session", bound=RunningNotebook)
@@ -81,7 +85,7 @@ class VisibleTests(Generic[_Session]):
         if snapshot != END:  # What is mended further down is still wrong here.
             failed |= self._failed_at_test_cell
         caller = partial(session.call, snapshot)
-        attempt = judge(check, caller, failed)
+        attempt = judge(check, caller, failed, partial(session.calls, snapshot))
         own = set(check.foundations) - failed
         if attempt.stopped and own and calls_another_function(check.name, session.sources):
             # An earlier function can pass its own check, and hang on what this one gives it.

@@ -12,13 +12,14 @@ import random
 import tempfile
 import threading
 from contextlib import suppress
+from time import monotonic
 from typing import Any
 
 import numpy as np
 import psutil
 
 from autograder.checks import codec
-from autograder.checks.calling import Call, call_for_the_wire
+from autograder.checks.calling import RAN_TO_ITS_END, Call, call_for_the_wire
 from autograder.checks.explain.trial import run_trial
 from autograder.checks.kinds.data import like
 from autograder.checks.running.snapshots import LIVE, Snapshots
@@ -39,14 +40,13 @@ _TURNS_BETWEEN_CELLS = 5
 class Worker:
     def __init__(self, channel: Channel, shell: GradingShell) -> None:
         self._channel = channel
-        self._shell = shell
+        self._shell, self._pid = shell, os.getpid()
         self._snapshots = Snapshots(shell)
         self._stand_ins = StandIns(channel)
         self._other_data: OtherData | None = None
 
     async def serve(self) -> None:
         """As in a kernel, all code runs inside one event loop, and in one context."""
-        pid = os.getpid()
         self._channel.send({"id": 0})
         while True:
             request = self._channel.receive()
@@ -54,11 +54,14 @@ class Worker:
             reply = getattr(self, operation)(**request)
             if inspect.isawaitable(reply):
                 reply = await reply
-            if os.getpid() != pid:  # The student's code forked, and this is the copy.
-                os._exit(0)
-            for _ in range(_TURNS_BETWEEN_CELLS if len(asyncio.all_tasks()) > 1 else 0):
-                await asyncio.sleep(0)  # Tasks that a cell started get on meanwhile.
-            self._channel.send({"id": number} | reply)
+            await self._send({"id": number} | reply)
+
+    async def _send(self, reply: dict[str, Any], can_wait: bool = False) -> None:
+        if os.getpid() != self._pid:  # The student's code forked, and this is the copy.
+            os._exit(0)
+        for _ in range(_TURNS_BETWEEN_CELLS if len(asyncio.all_tasks()) > 1 else 0):
+            await asyncio.sleep(0)  # Tasks that a cell started get on meanwhile.
+        self._channel.send(reply, can_wait)
 
     def begin(self, answers: list[str], modules: list[str], ignored_stderr: str) -> dict[str, Any]:
         """Learn which functions are asked for, and which modules here are the instructor's."""
@@ -99,15 +102,31 @@ class Worker:
         self._snapshots.take(label)
         return {}
 
-    def call(self, snapshot: str, arguments: Any, **fields: Any) -> dict[str, Any]:
+    async def call(
+        self, snapshot: str, within: float, cases: list[tuple[Any, int]], **fields: Any
+    ) -> dict[str, Any]:
+        """Make the first call, and those that can be begun `within` so many seconds."""
+        until = monotonic() + within
         self._snapshots.restore(snapshot)
+        calls = [Call(arguments=codec.Encoded(a), max_lines=most, **fields) for a, most in cases]
+        # All in one go, which is a third quicker than between the calls.
+        copies = [None if call.trial else codec.copy(call.arguments) for call in calls]
+        while True:
+            reply = self._call(calls.pop(0), copies.pop(0))
+            if not calls or reply["kind"] not in RAN_TO_ITS_END or monotonic() > until:
+                return reply
+            await self._send(reply, can_wait=True)
+
+    def _call(self, call: Call, copied: Any) -> dict[str, Any]:
+        namespace, ask = self._shell.user_ns, self._stand_ins.ask
         record = self._shell.recorder.record = CellRecord(0)  # The call keeps its own output.
-        call = Call(arguments=codec.Encoded(arguments), **fields)
         tripwires.lay(call.banned)
         self._shell.refusals.forget()
         with self._stand_ins.allowing(call.stand_ins):
-            run = call_for_the_wire if call.trial is None else run_trial
-            outcome = run(self._shell.user_ns, call, self._stand_ins.ask)
+            if call.trial is None:
+                outcome = call_for_the_wire(namespace, call, ask, copied)
+            else:
+                outcome = run_trial(namespace, call, ask)
         reply = vars(outcome) | {"value": codec.encode(outcome.value)}
         if self._shell.streams:
             self._shell.streams.read_pipes()
