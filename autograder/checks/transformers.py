@@ -69,14 +69,15 @@ def put_to_work(build: Any, settings: dict[str, Any], X: Any, y: Any, X_new: Any
     model = build(**codec.copy(settings))
     returned = model.fit(*learnt_from)
     changed_by = "fit" if training.differs_from(learnt_from) else ""
-    table = codec.copy(model.transform(transformed))
+    result = codec.snapshot(model.transform(transformed))
+    table = codec.copy(result)
     if not changed_by and (
         new_rows.differs_from(transformed) or training.differs_from(learnt_from)
     ):
         changed_by = "transform"
     keeps_rows = codec.is_pandas(table, "DataFrame") and table.index.equals(X_new.index)
     return {
-        "table": table,
+        "table": result,
         "returns_self": returned is model,
         "changed_by": changed_by,
         "names": _or_error(lambda: list(model.get_feature_names_out())),

@@ -35,7 +35,8 @@ class StudentCell:
 
 def student_cell(cell: Any) -> StudentCell:
     lines = cell.get("source", "") if isinstance(cell, dict) else None
-    if not isinstance(lines, str | list) or not all(isinstance(line, str) for line in lines):
+    lines = [lines] if isinstance(lines, str) else lines
+    if not isinstance(lines, list) or not all(isinstance(line, str) for line in lines):
         raise Unreadable("has a cell whose text is damaged")
     metadata = field_of(cell, "metadata", dict)
     nbgrader = field_of(metadata, "nbgrader", dict)
