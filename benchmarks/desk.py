@@ -12,7 +12,6 @@ from autograder.authoring.demo import HOMEWORK
 from autograder.authoring.release import release
 from autograder.authoring.samples import fill_in, right_answers
 from autograder.batch.grade_class import Options, grade_class
-from autograder.batch.store_one import draft_path
 from autograder.files.hashing import digest
 from autograder.files.notebooks import cell_key
 from autograder.files.writing import write_whole
@@ -21,7 +20,7 @@ from autograder.marks.scoring import Scorer
 from autograder.store.course import Course
 from autograder.store.homework import Homework
 from autograder.store.new_course import init
-from autograder.store.records import write_record
+from autograder.store.records import draft_path, write_record
 from benchmarks.choices import Choices
 from benchmarks.desk_client import Page, running_desk
 

@@ -1,14 +1,13 @@
 """Whether a submission's record still holds, or its work must be run again."""
 
-from autograder.batch.store_one import draft_path
 from autograder.grading.assignment import Assignment
-from autograder.grading.submission import input_hashes
+from autograder.grading.handed_in.input_hashes import input_hashes
 from autograder.homework.hashes import libraries_digest
 from autograder.marks.scoring import Scorer
 from autograder.store.decisions import Decisions
 from autograder.store.gradebook.models import work_digest
 from autograder.store.homework import Homework
-from autograder.store.records import Record, read_record
+from autograder.store.records import Record, draft_path, read_record
 
 
 def chosen_files(

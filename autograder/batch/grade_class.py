@@ -17,7 +17,7 @@ from autograder.homework.current_release import Outdated
 from autograder.homework.hashes import libraries_digest
 from autograder.homework.kept_checks import with_checks
 from autograder.homework.launcher import start_launcher
-from autograder.homework.load import outline_assignment
+from autograder.homework.load import outline_assignment, with_exercises
 from autograder.homework.outside_files import outside_files
 from autograder.lms.class_list import read_class_list
 from autograder.lms.import_download import follow_decisions
@@ -168,6 +168,7 @@ def _run(
         if options.scheduler:  # A wrong address should not seem to work until it is needed.
             _start_runner(homework, assignment, options).close()
         return
+    assignment = with_exercises(homework, assignment)
     folders: dict[str, Path] = {s: homework.path("submitted", s) for s in students}
     # Started first, so that it imports its libraries while the checks are drawn.
     with closing(_start_runner(homework, assignment, options)) as runner:

@@ -100,4 +100,4 @@ def _imports(result: Result) -> list[str]:
         for name, content in notebook.files.items():
             if name.endswith(".py") and isinstance(content, bytes):
                 code.append(content.decode(errors="replace"))
-    return imports_of(text for text in code if "import" in text)
+    return imports_of(code)

@@ -8,7 +8,7 @@ from autograder.files.errors import CannotRun
 from autograder.files.text import some
 from autograder.grading.assignment import Assignment
 from autograder.homework.current_release import Outdated
-from autograder.homework.load import outline_without_exercises
+from autograder.homework.load import outline_assignment
 from autograder.marks.scoring import Scorer
 from autograder.store.homework import Homework
 
@@ -31,7 +31,7 @@ def progress_of(homework: Homework) -> Progress:
     if progress.released:
         with homework.course.gradebook():
             try:
-                assignment = outline_without_exercises(homework)
+                assignment = outline_assignment(homework)
                 progress.next = _follow(homework, assignment, progress)
             except Outdated:
                 if progress.handed_in:

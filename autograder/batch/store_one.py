@@ -1,7 +1,6 @@
 """Store one submission: gradebook, then notebooks and feedback, and its record last."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 from autograder.batch.grade_one import Examined
 from autograder.files.hashing import file_digest
@@ -14,6 +13,7 @@ from autograder.reports.feedback import Draft, feedback_files
 from autograder.store.homework import Homework
 from autograder.store.records import (
     Record,
+    draft_path,
     read_stored,
     write_record,
     write_stored,
@@ -73,7 +73,3 @@ class Store:
             (folder / file).is_file() and file_digest(folder / file) == written
             for file, written in record.pages.items()
         )
-
-
-def draft_path(homework: Homework, student: str) -> Path:
-    return homework.reports / "drafts" / f"{student}.json"

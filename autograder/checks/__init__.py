@@ -3,8 +3,10 @@
 This is all of the autograder that a student's notebook imports, so it stays light and portable.
 """
 
+import importlib
+from typing import TYPE_CHECKING, Any
+
 from autograder.checks import draw
-from autograder.checks.closing.summary import sum_up
 from autograder.checks.compare import (
     Embedding,
     Labels,
@@ -19,14 +21,17 @@ from autograder.checks.compare_directions import Span, UpToScale, UpToSign
 from autograder.checks.compare_tables import Column, Lookup, Table, Values
 from autograder.checks.declaring import every_exercise
 from autograder.checks.exercise import EdgeCase, Exercise
-from autograder.checks.handouts.fetching import get_homework
 from autograder.checks.kinds.choice import Choice
 from autograder.checks.kinds.data import Data, grader_file
 from autograder.checks.kinds.model import Model
 from autograder.checks.kinds.worked_out import Plot, Value
-from autograder.checks.notebook import check, hint, load_checks, ready, solution, use_exercises
 from autograder.checks.own_tests import Satisfies
 from autograder.checks.transformers import Transformer
+
+if TYPE_CHECKING:
+    from autograder.checks.closing.summary import sum_up
+    from autograder.checks.handouts.fetching import get_homework
+    from autograder.checks.notebook import check, hint, load_checks, ready, solution, use_exercises
 
 __all__ = [
     "Choice",
@@ -65,3 +70,17 @@ __all__ = [
     "sum_up",
     "use_exercises",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    """What only a notebook calls is imported when asked for, so that no command waits for it."""
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    module = {"sum_up": "closing.summary", "get_homework": "handouts.fetching"}.get(
+        name, "notebook"
+    )
+    return getattr(importlib.import_module(f"{__name__}.{module}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

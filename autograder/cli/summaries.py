@@ -3,7 +3,6 @@
 from collections import Counter
 
 from autograder.batch.grade_class import GradedClass
-from autograder.batch.progress import Progress
 from autograder.cli.terminal import say, say_some
 from autograder.lms.assign.owners_csv import OWNER
 from autograder.lms.platforms import NAMES
@@ -66,13 +65,3 @@ def next_step(graded: GradedClass) -> str:
     if "needs-marking" in statuses:
         return f"mark the written answers with `course mark {name}`, then {export}."
     return f"{export}, or hand back the feedback pages."
-
-
-def show_status(homework: list[Progress]) -> None:
-    width = max((len(progress.name) for progress in homework), default=0)
-    header = ("Released", "Handed in", "Graded", "To mark", "Attention")
-    say(f"{'Homework':{width}}  {'  '.join(header)}  Next")
-    for p in homework:
-        cells = ("yes" if p.released else "no", p.handed_in, p.graded, p.to_mark, p.attention)
-        row = (f"{cell:>{len(title)}}" for cell, title in zip(cells, header, strict=True))
-        say(f"{p.name:{width}}  {'  '.join(row)}  {p.next}")

@@ -4,7 +4,6 @@ import os
 from pathlib import Path
 from typing import Any
 
-from autograder.batch.store_one import draft_path
 from autograder.checks.running.master import MasterCell
 from autograder.files.hashing import digest
 from autograder.files.notebooks import cell_key, split_key
@@ -14,7 +13,7 @@ from autograder.homework.load import assemble, read_masters
 from autograder.homework.sources import read_sources
 from autograder.reports.feedback import Draft
 from autograder.store.homework import Homework
-from autograder.store.records import Record, read_record, read_stored
+from autograder.store.records import Record, draft_path, read_record, read_stored
 
 Stamp = tuple[int, int, int]
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from autograder.checks.cases import Check, draw_examples
 from autograder.checks.exercise import Exercise
@@ -29,6 +30,14 @@ class Declared:
         return self._examples[title]
 
 
+class Teaching(NamedTuple):
+    """What the reports say of an exercise."""
+
+    lesson: str
+    advice: dict[str, str]
+    """For each named mistake."""
+
+
 @dataclass(frozen=True)
 class Assignment:
     name: str
@@ -42,7 +51,10 @@ class Assignment:
     """Further folders that students' code may read."""
     ignored_stderr: str = ""
     """A regular expression. What matches it on stderr fails no test."""
+    teaching: dict[str, Teaching] = field(default_factory=dict)
+    """By the exercise's name."""
     exercises: list[Exercise] = field(default_factory=list)
+    """In an outline, this and `withheld` may be empty. Loading takes a second, for the imports."""
     seed: str = field(default="", repr=False)
     """What the hidden inputs are drawn from."""
     declared: dict[str, Declared] = field(default_factory=dict)

@@ -16,6 +16,7 @@ from autograder.grading.declared_tests import DeclaredTests
 from autograder.grading.file_doubts import account_for_files
 from autograder.grading.handed_in.find_notebooks import Found, find_notebooks
 from autograder.grading.handed_in.folder import HandedIn, hashes_in
+from autograder.grading.handed_in.input_hashes import hashes_with
 from autograder.grading.missing_libraries import trace_lacks
 from autograder.grading.plain_tests import score_test_cell
 from autograder.grading.result import GradedCell, GradedNotebook, Result
@@ -36,7 +37,7 @@ def grade_folder(
     try:
         handed_in = HandedIn(folder, assignment.limits)
         found = find_notebooks(handed_in, assignment, repairs, chosen)
-        hashes = _hashes(handed_in, found)
+        hashes = hashes_with(handed_in, found)
         repairs += list(handed_in.left_out.values())[:5]
         beside = {name: handed_in.beside(work.path) for name, work in found.items()}
         result = grade_notebooks(found, beside, assignment, launcher, repairs)
@@ -45,20 +46,6 @@ def grade_folder(
         again = isinstance(reason, TryAgain)
         return Result(attention=str(reason), input_hashes=hashes, worth_another_try=again)
     return account_for_files(replace(result, input_hashes=hashes), handed_in, found, assignment)
-
-
-def input_hashes(folder: Path, assignment: Assignment) -> dict[str, str]:
-    """The hashes that grading this folder would record, found without running anything."""
-    try:
-        handed_in = HandedIn(folder, assignment.limits)
-        found = find_notebooks(handed_in, assignment, []) if handed_in.checkpoints else {}
-    except NeedsAttention:
-        return hashes_in(folder, assignment.limits)
-    return _hashes(handed_in, found)
-
-
-def _hashes(handed_in: HandedIn, found: Mapping[str, Found]) -> dict[str, str]:
-    return handed_in.hashes({v.path for work in found.values() for v in (work, *work.versions)})
 
 
 def grade_notebooks(

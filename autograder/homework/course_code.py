@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterable
+from functools import lru_cache
 from pathlib import Path
 
 from autograder.checks.running.source_code import statements
@@ -43,7 +44,12 @@ def texts_of(files: Iterable[Path]) -> list[str]:
 
 def packages_in(code: Iterable[str]) -> set[str]:
     """The top-level modules that these texts import, also inside a function."""
-    nodes = [node for text in code for line in statements(text) for node in ast.walk(line)]
+    return {name for text in code if "import" in text for name in _packages_in(text)}
+
+
+@lru_cache(maxsize=512)
+def _packages_in(text: str) -> set[str]:
+    nodes = [node for line in statements(text) for node in ast.walk(line)]
     names = [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
     names += [n.module for n in nodes if isinstance(n, ast.ImportFrom) and n.module and not n.level]
     return {name.partition(".")[0] for name in names}

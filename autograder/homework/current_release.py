@@ -8,7 +8,7 @@ import inspect
 import json
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import zip_longest
 from pathlib import Path
@@ -88,7 +88,7 @@ def release_digest(
 ) -> str:
     """What went in and what came out, since nbgrader's own command can replace the latter."""
     notebooks = sorted({master.name: master for master in masters}.items())
-    released = notebooks, _entered(entry), _files(homework, "release")
+    released = notebooks, _entered(entry, lambda _, text: text), _files(homework, "release")
     return digest(inputs, outside_digest(homework), released)
 
 
@@ -145,7 +145,8 @@ def _changes(homework: Homework, entry: api.Assignment) -> Iterator[str]:
     with TemporaryDirectory() as scratch:
         trial = Path(scratch, "release")
         with generated(homework, trial, is_trial=True) as gradebook:
-            yield from _differing(_entered(entry), _entered(gradebook.find_assignment(name)))
+            entries = entry, gradebook.find_assignment(name)
+            yield from _differing(*(_entered(one, _text) for one in entries))
         yield from _differing(*({f.name: 0 for f in notebooks_in(d)} for d in (release, trial)))
         for file in notebooks_in(trial):
             old, new = read_notebook(release / file.name), read_notebook(file)
@@ -173,12 +174,12 @@ def _is_program(file: Path) -> bool:
         )
 
 
-def _entered(entry: api.Assignment) -> dict[str, Any]:
+def _entered(entry: api.Assignment, read: Callable[[str, str], str]) -> dict[str, Any]:
     """The gradebook's part of a release: each cell's points, and its text with the hidden tests."""
     entered = {}
     for notebook in entry.notebooks:
         points = {cell.name: cell.max_score for cell in notebook.grade_cells + notebook.task_cells}
-        texts = {cell.name: _text(cell.name, cell.source) for cell in notebook.source_cells}
+        texts = {cell.name: read(cell.name, cell.source) for cell in notebook.source_cells}
         for cell in points | texts:
             entered[f"{cell} in {notebook.name}.ipynb"] = (points.get(cell), texts.get(cell))
     return dict(sorted(entered.items()))

@@ -1,7 +1,7 @@
-"""Keep a homework's drawn checks from one run to the next. The file is safe to delete.
+"""Keep what a homework's declarations give from one run to the next. The files are safe to delete.
 
-It holds the hidden inputs, so it lies beside the secret. It is a pickle, and is opened only if
-it is signed with that secret, for the homework exactly as it now is.
+They hold the hidden inputs, so they lie beside the secret. They are pickles, and are opened only
+if they are signed with that secret, for the homework exactly as it now is.
 """
 
 import hmac
@@ -16,13 +16,15 @@ from autograder.grading.assignment import Assignment, Declared
 from autograder.homework.declarations import with_hidden_checks
 
 _SIGNATURE_BYTES = 32
+_CHECKS, _TEACHING = "checks", "teaching"
+"""The folder of each."""
 
 
 def with_checks(root: Path, assignment: Assignment, afresh: bool = False) -> Assignment:
     """Those that are kept in this course folder, or else newly drawn ones."""
     if not assignment.exercises:
         return assignment
-    if not afresh and (checks := _read(root, assignment)):
+    if not afresh and (checks := _read(root, _CHECKS, assignment)):
         return replace(assignment, declared=unpickled_checks(assignment, checks))
     drawn = replace(assignment, declared=with_hidden_checks(assignment.exercises, assignment.seed))
     keep_checks(root, drawn)
@@ -32,12 +34,23 @@ def with_checks(root: Path, assignment: Assignment, afresh: bool = False) -> Ass
 def keep_checks(root: Path, assignment: Assignment) -> None:
     if not assignment.declared:
         return
-    # A read-only folder, or an author's lambda in a check, only makes the next run draw again.
-    with suppress(OSError, pickle.PicklingError, AttributeError, TypeError):
-        checks = pickled_checks(assignment)
-        with replacing(root / KEPT_CHECKS / assignment.name) as partial:
-            partial.touch(mode=0o600)
-            partial.write_bytes(_signature(assignment, checks) + checks)
+    keep_teaching(root, assignment)
+    # An author's lambda in a check only makes the next run draw again.
+    with suppress(pickle.PicklingError, AttributeError, TypeError):
+        _write(root, _CHECKS, assignment, pickled_checks(assignment))
+
+
+def with_teaching(root: Path, outline: Assignment) -> Assignment | None:
+    """None if only the exercises themselves can tell."""
+    if not any(cell.exercise for cell in outline.cells):
+        return outline
+    kept = _read(root, _TEACHING, outline)
+    return replace(outline, teaching=pickle.loads(kept)) if kept else None
+
+
+def keep_teaching(root: Path, assignment: Assignment) -> None:
+    if assignment.teaching:
+        _write(root, _TEACHING, assignment, pickle.dumps(assignment.teaching))
 
 
 def pickled_checks(assignment: Assignment) -> bytes:
@@ -50,14 +63,21 @@ def unpickled_checks(assignment: Assignment, pickled: bytes) -> dict[str, Declar
     return {e.name: Declared(e, *checks[e.name]) for e in assignment.exercises}
 
 
-def _read(root: Path, assignment: Assignment) -> bytes:
+def _write(root: Path, kind: str, assignment: Assignment, content: bytes) -> None:
+    file = root / KEPT_CHECKS / kind / assignment.name
+    with suppress(OSError), replacing(file) as partial:  # The folder may be read-only.
+        partial.touch(mode=0o600)
+        partial.write_bytes(_signature(assignment, content) + content)
+
+
+def _read(root: Path, kind: str, assignment: Assignment) -> bytes:
     try:
-        content = (root / KEPT_CHECKS / assignment.name).read_bytes()
+        signed = (root / KEPT_CHECKS / kind / assignment.name).read_bytes()
     except OSError:
         return b""
-    signature, checks = content[:_SIGNATURE_BYTES], content[_SIGNATURE_BYTES:]
-    return checks if hmac.compare_digest(signature, _signature(assignment, checks)) else b""
+    signature, content = signed[:_SIGNATURE_BYTES], signed[_SIGNATURE_BYTES:]
+    return content if hmac.compare_digest(signature, _signature(assignment, content)) else b""
 
 
-def _signature(assignment: Assignment, checks: bytes) -> bytes:
-    return hmac.digest(assignment.seed.encode(), assignment.basis.encode() + checks, "sha256")
+def _signature(assignment: Assignment, content: bytes) -> bytes:
+    return hmac.digest(assignment.seed.encode(), assignment.basis.encode() + content, "sha256")

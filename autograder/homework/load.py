@@ -25,7 +25,7 @@ from autograder.checks.running.master import (
 )
 from autograder.files.errors import CannotRun
 from autograder.files.layout import SECRET_FILE
-from autograder.grading.assignment import Assignment
+from autograder.grading.assignment import Assignment, Teaching
 from autograder.homework.autograde_steps import ignored_stderr, require_known_steps
 from autograder.homework.current_release import Outdated, is_as_hashed, require_current
 from autograder.homework.declarations import (
@@ -35,7 +35,7 @@ from autograder.homework.declarations import (
 )
 from autograder.homework.generated_cells import CLOSING_ID, LOADER_IMPORT
 from autograder.homework.hashes import basis_of
-from autograder.homework.kept_checks import with_checks
+from autograder.homework.kept_checks import keep_teaching, with_checks, with_teaching
 from autograder.homework.leftovers import without_leftovers
 from autograder.homework.outside_files import outside_digest
 from autograder.homework.sources import (
@@ -62,29 +62,36 @@ _SCORED_HOMEWORK = (
 
 
 def load_assignment(homework: Homework) -> Assignment:
-    return with_checks(homework.course.root, outline_assignment(homework))
+    return with_checks(homework.course.root, with_exercises(homework, outline_assignment(homework)))
 
 
 def outline_assignment(homework: Homework) -> Assignment:
-    """The released homework, all but its drawn checks."""
-    course, source = homework.course, homework.path("source")
+    """The released homework, as far as it takes to tell what is graded and to report on it."""
+    course, release = homework.course, homework.path("release")
     with course.gradebook() as gradebook:
         require_known_steps(course)
-        sources, exercises = read_sources(homework), load_exercises(source)
-        masters = read_masters(homework, gradebook, sources, exercises, homework.path("release"))
-        require_current(homework, gradebook.find_assignment(homework.name), sources, masters)
-        return _with_basis(homework, masters, exercises)
-
-
-def outline_without_exercises(homework: Homework) -> Assignment:
-    """Enough to tell what is graded. Loading exercises can take a second, for their imports."""
-    with homework.course.gradebook() as gradebook, suppress(CannotRun):
-        require_known_steps(homework.course)
         sources = read_sources(homework)
-        masters = read_masters(homework, gradebook, sources, None, homework.path("release"))
-        if is_as_hashed(homework, gradebook.find_assignment(homework.name), sources, masters):
-            return _with_basis(homework, masters, [])
-    return outline_assignment(homework)
+        with suppress(CannotRun):
+            masters = read_masters(homework, gradebook, sources, None, release)
+            is_same = is_as_hashed(
+                homework, gradebook.find_assignment(homework.name), sources, masters
+            )
+            if is_same and (
+                outline := with_teaching(course.root, _with_basis(homework, masters, []))
+            ):
+                return outline
+        exercises = load_exercises(homework.path("source"))
+        masters = read_masters(homework, gradebook, sources, exercises, release)
+        require_current(homework, gradebook.find_assignment(homework.name), sources, masters)
+        outline = _with_basis(homework, masters, exercises)
+    keep_teaching(course.root, outline)
+    return outline
+
+
+def with_exercises(homework: Homework, outline: Assignment) -> Assignment:
+    """Enough to start workers for it, and to draw its checks."""
+    exercises = outline.exercises or load_exercises(homework.path("source"))
+    return replace(outline, exercises=exercises, withheld=withheld_functions(exercises))
 
 
 def _with_basis(homework: Homework, masters: list[Master], exercises: list[Exercise]) -> Assignment:
@@ -113,6 +120,9 @@ def assemble(
         files=data_files(course, homework.path("source")),
         ignored_stderr=ignored_stderr(course),
         editable_files=frozenset(editable),
+        teaching={
+            e.name: Teaching(e.lesson, {m.name: m.advice for m in e.mistakes}) for e in exercises
+        },
         exercises=exercises,
         seed=f"{secret}/{name}",
         withheld=withheld_functions(exercises),

@@ -74,7 +74,7 @@ def distribution(records: list[Record], max_score: float) -> Distribution | None
 
 
 def parts(assignment: Assignment, records: list[Record]) -> list[Part]:
-    lessons = {exercise.name: exercise.lesson for exercise in assignment.exercises}
+    lessons = {name: teaching.lesson for name, teaching in assignment.teaching.items()}
     # A mark for an answer since replaced says nothing of the present one.
     marks = [{k: s for k, s in r.scores.items() if k not in r.mark_again} for r in records]
     blanks = Counter(key for record in records for key in record.unanswered)
@@ -112,9 +112,9 @@ def common_mistakes(assignment: Assignment, records: list[Record]) -> list[Commo
         for mistake in set(mistakes)
     )
     found = [
-        CommonMistake(count, exercise.name, mistake.advice, exercise.lesson)
-        for exercise in assignment.exercises
-        for mistake in exercise.mistakes
-        if (count := made[exercise.name, mistake.name])
+        CommonMistake(count, exercise, advice, teaching.lesson)
+        for exercise, teaching in assignment.teaching.items()
+        for mistake, advice in teaching.advice.items()
+        if (count := made[exercise, mistake])
     ]
     return sorted(found, key=lambda mistake: -mistake.students)[:_MOST_MISTAKES]

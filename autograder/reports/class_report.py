@@ -74,8 +74,8 @@ def _page(
     is_searched = not assignment.is_for_completion
     similar = find_similarities(homework, assignment, records) if is_searched else Similarities()
     lessons = {
-        e.lesson: homework.course.root / "lectures" / f"{e.lesson}.ipynb"
-        for e in assignment.exercises
+        lesson: homework.course.root / "lectures" / f"{lesson}.ipynb"
+        for lesson, _ in assignment.teaching.values()
     }
     return render(
         "report.html",

@@ -171,5 +171,9 @@ def write_stored(file: Path, stored: BaseModel) -> None:
     write_whole(file, stored.model_dump_json(indent=1))
 
 
+def draft_path(homework: Homework, student: str) -> Path:
+    return homework.reports / "drafts" / f"{student}.json"
+
+
 def _path(homework: Homework, student: str) -> Path:
     return homework.reports / "records" / f"{student}.json"

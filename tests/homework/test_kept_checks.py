@@ -2,6 +2,7 @@
 
 import pickle
 import stat
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -11,7 +12,7 @@ from autograder.checks.codec import fingerprint
 from autograder.files.layout import KEPT_CHECKS, SECRET_FILE
 from autograder.homework import kept_checks
 from autograder.homework.current_release import Outdated
-from autograder.homework.load import load_assignment, outline_assignment, outline_without_exercises
+from autograder.homework.load import load_assignment, outline_assignment
 from autograder.store.course import Course
 from autograder.store.homework import Homework
 from tests.support.small_course import NAME, fix_the_test, write_small_course
@@ -35,7 +36,7 @@ def hidden_cases(course):
 
 
 def test_they_are_drawn_once_and_private(course, monkeypatch):
-    file = course.root / KEPT_CHECKS / NAME
+    file = course.root / KEPT_CHECKS / "checks" / NAME
     assert not file.stat().st_mode & (stat.S_IRWXG | stat.S_IRWXO)
     with monkeypatch.context() as patched:
         patched.delattr(kept_checks, "with_hidden_checks")
@@ -45,7 +46,7 @@ def test_they_are_drawn_once_and_private(course, monkeypatch):
 
 
 def test_they_follow_the_secret_and_the_checks(course):
-    file, seen = course.root / KEPT_CHECKS / NAME, {hidden_cases(course)}
+    file, seen = course.root / KEPT_CHECKS / "checks" / NAME, {hidden_cases(course)}
     (course.root / SECRET_FILE).write_text("0" * 64)
     seen.add(hidden_cases(course))
     earlier = file.read_bytes()
@@ -60,18 +61,21 @@ def test_a_changed_file_is_not_opened(course, tmp_path):
         def __reduce__(self):
             return Path.touch, (tmp_path / "opened",)
 
-    file, right = course.root / KEPT_CHECKS / NAME, hidden_cases(course)
+    file, right = course.root / KEPT_CHECKS / "checks" / NAME, hidden_cases(course)
     file.write_bytes(file.read_bytes()[:32] + pickle.dumps(Trap()))
     assert hidden_cases(course) == right and not (tmp_path / "opened").exists()
 
 
-def test_status_knows_the_same_homework_without_loading_its_exercises(course):
+def test_an_outline_is_the_same_without_loading_the_exercises(course):
     homework = Homework(Course.open(course.root), NAME)
-    quick, whole = outline_without_exercises(homework), outline_assignment(homework)
-    assert quick.basis == whole.basis and whole.exercises and not quick.exercises
+    quick = outline_assignment(homework)
+    (course.root / KEPT_CHECKS / "teaching" / NAME).write_bytes(b"damaged")
+    whole = outline_assignment(homework)
+    assert whole.exercises and whole.teaching["widest"].advice and not quick.exercises
+    assert replace(whole, exercises=[], withheld={}) == quick == outline_assignment(homework)
     fix_the_test(course)
     with pytest.raises(Outdated):
-        outline_without_exercises(homework)
+        outline_assignment(homework)
 
 
 def test_a_group_of_examples_is_drawn_once_and_as_with_the_others(small):

@@ -4,12 +4,11 @@ import json
 import random
 import shutil
 
-from autograder.batch.store_one import draft_path
 from autograder.files.hashing import digest
 from autograder.grading.handed_in.folder import hashes_in
 from autograder.store.course import Course
 from autograder.store.homework import Homework
-from autograder.store.records import read_record, write_record
+from autograder.store.records import draft_path, read_record, write_record
 from tests.support.small_course import BY_LOOPS, NAME, POOLED, write_small_course
 
 WHY, WIDEST, MIDDLE = (f"{NAME}/{cell}" for cell in ("why", "test_widest", "test_middle"))
