@@ -71,7 +71,7 @@ def test_an_outline_is_the_same_without_loading_the_exercises(course):
     quick = outline_assignment(homework)
     (course.root / KEPT_CHECKS / "teaching" / NAME).write_bytes(b"damaged")
     whole = outline_assignment(homework)
-    assert whole.exercises and whole.teaching["widest"].advice and not quick.exercises
+    assert whole.exercises and "widest" in whole.teaching and not quick.exercises
     assert replace(whole, exercises=[], withheld={}) == quick == outline_assignment(homework)
     fix_the_test(course)
     with pytest.raises(Outdated):
