@@ -3,6 +3,7 @@
 import atexit
 import gc
 import importlib
+import os
 import sys
 from types import ModuleType
 from typing import Any
@@ -24,6 +25,8 @@ def start_quickly() -> None:
     # Searching the libraries for garbage, as they load and at the exit, takes most of a second.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
+    # Its idle threads would spin on the core on which the workers' libraries are being imported.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
     if "nbgrader" not in sys.modules:
         for name in _RARELY_CALLED.keys() - sys.modules.keys():
             sys.modules[name] = _Deferred(name)

@@ -11,11 +11,13 @@ from dataclasses import dataclass, field, replace
 
 from autograder.checks.calling import Call, Outcome
 from autograder.checks.explain.bench import Bench, unpaired
-from autograder.checks.explain.explainer import MOST_STEPS, Inquiry, Known, can_be_examined
+from autograder.checks.explain.explainer import Inquiry, Known, can_be_examined
 from autograder.checks.explain.search import Mend
 from autograder.checks.judge import Caller, Judgement
 
 CAUSE = "shared-helper"
+_MOST_STEPS = 950_000
+"""For each search. It can change a score, so it does not follow the budget for explanations."""
 
 Rejudge = Callable[[str, Callable[[Caller], Caller]], Judgement]
 """Judges an exercise on all of its inputs, through a wrapped caller, in a worker of its own."""
@@ -101,7 +103,7 @@ class SharedHelpers:
             relief.doubt(helper, users if is_suspect else unexplained)
 
     def _whole_mends(self, name: str, editable: list[str]) -> list[Mend]:
-        mends = self._inquiries[name].mends(editable, MOST_STEPS // 2)
+        mends = self._inquiries[name].mends(editable, _MOST_STEPS)
         return [mend for mend in mends if len(mend.edits) == 1 and not mend.still_failing]
 
     def _scores_changed(

@@ -4,7 +4,7 @@ The worker reports each call as it ends, so a hang or a crash is charged to the 
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
@@ -79,6 +79,7 @@ class CallBatch:
             raise ValueError("only a stand-in of this very call may be asked")
         self._used.add(name)
         arguments = codec.decode(encoded)
+        call = replace(call, arguments=_encoded_once(_Same(call.arguments)))  # It knows its size.
         try:
             return {"value": codec.encode(run_reference(self._references[name], arguments, call))}
         except Exception as error:

@@ -54,6 +54,33 @@ def test_a_table_survives_json_with_its_types_and_labels(columns, rows, index):
     assert show(travelled(table))
 
 
+@given(
+    st.lists(
+        st.sampled_from(["float", "small", "flag", "text", "mixed", "naive"]),
+        min_size=1,
+        max_size=3,
+    )
+)
+def test_a_table_can_be_edited_like_one_that_pandas_made(names):
+    ours = travelled(EVERY_KIND[names].set_axis(range(len(names)), axis=1))
+    theirs = pd.DataFrame({n: EVERY_KIND[name] for n, name in enumerate(names)})
+    if set(names) != {"naive"}:  # pandas would keep these in one block too.
+        assert ours.to_numpy().flags.writeable == theirs.to_numpy().flags.writeable
+    for table in (ours, theirs):
+        table.iloc[0, 0] = table.iloc[2, 0]
+        table["new"] = table.pop(len(names) - 1)
+    pd.testing.assert_frame_equal(ours, theirs)
+
+
+def test_cells_and_labels_that_are_objects_stay_as_they_are():
+    cells = pd.Series([(1, 2), (3, 4)], dtype=object)
+    words = pd.Series(["a", "b"], dtype=object)
+    table = pd.DataFrame({"pair": cells, "list": cells.map(list), "word": words})
+    table.index = pd.Index(words, dtype=object)
+    pd.testing.assert_frame_equal(travelled(table), table)
+    pd.testing.assert_series_equal(travelled(table["word"]), table["word"])
+
+
 @pytest.mark.parametrize("name", EVERY_KIND)
 def test_a_column_and_its_cells_survive(name):
     column = EVERY_KIND[name]

@@ -20,7 +20,7 @@ from autograder.checks import (
     Together,
     codec,
 )
-from autograder.checks.calling import Outcome
+from autograder.checks.calling import Call, Outcome
 from autograder.checks.cases import Case, CaseGroup, Check
 from autograder.checks.judge import judge
 from autograder.checks.running.rebuild import Cell
@@ -120,6 +120,12 @@ def survive(messages, target, scratch):
         pass
     finally:
         session.end_worker()
+
+
+def test_more_replies_than_calls_stop_the_last(tmp_path):
+    session = forged_session([json.dumps(returning(1)[0]).encode()] * 5, tmp_path)
+    outcomes = session.calls("end", [Call("f", (n,), (), {}) for n in range(3)])
+    assert [outcome.kind for outcome in outcomes] == ["returned", "returned", "stopped"]
 
 
 def returning(value):
