@@ -72,7 +72,8 @@ def test_an_outline_is_the_same_without_loading_the_exercises(course):
     (course.root / KEPT_CHECKS / "teaching" / NAME).write_bytes(b"damaged")
     whole = outline_assignment(homework)
     assert whole.exercises and "widest" in whole.teaching and not quick.exercises
-    assert replace(whole, exercises=[], withheld={}) == quick == outline_assignment(homework)
+    again, alike = outline_assignment(homework), replace(whole, exercises=[], withheld={})
+    assert repr(quick) == repr(again) == repr(alike)
     fix_the_test(course)
     with pytest.raises(Outdated):
         outline_assignment(homework)

@@ -48,11 +48,10 @@ def test_it_says_who_needs_attention_and_whose_score_moved(reporter):
 
 
 def test_the_figures_leave_out_the_excused_and_those_without_a_score(reporter):
-    assign = next(e for e in reporter.assignment.exercises if e.name == "assign")
-    exercises = [replace(assign, lesson="03_kmeans")]
-    exercises[0].mistakes.extend(assign.mistakes)
-    reporter = replace(reporter, assignment=replace(reporter.assignment, exercises=exercises))
-    made = {"assign": [assign.mistakes[0].name] * 2}
+    assign = reporter.assignment.teaching["assign"]
+    teaching = {"assign": assign._replace(lesson="03_kmeans")}
+    reporter = replace(reporter, assignment=replace(reporter.assignment, teaching=teaching))
+    made = {"assign": [next(iter(assign.advice))] * 2}
     page = reporter.write(
         [
             record("right", {"test_assign": 3, "choosing_k": 3}),
@@ -156,9 +155,9 @@ def test_it_searches_again_only_when_answers_or_lessons_change(plain_reporter, m
 
 
 def test_exercises_name_their_lessons_where_these_differ(reporter):
-    first, *others = reporter.assignment.exercises
-    exercises = [replace(first, lesson="01_angles"), *others]
-    reporter = replace(reporter, assignment=replace(reporter.assignment, exercises=exercises))
+    teaching = dict(reporter.assignment.teaching)
+    teaching["centroid"] = teaching["centroid"]._replace(lesson="01_angles")
+    reporter = replace(reporter, assignment=replace(reporter.assignment, teaching=teaching))
     rates = section(reporter.write([record("sample", {"test_centroid": 1})]), "exercises")
     assert "centroid lectures/01_angles.ipynb 100%" in rates
     assert "variance lectures/03_kmeans.ipynb" in rates
