@@ -90,22 +90,30 @@ def put_to_work(build: Any, settings: dict[str, Any], X: Any, y: Any, X_new: Any
 def _in_other_company(model: Any, X: Any, X_new: Any, table: Any) -> list[Any]:
     """The results of the first new rows in smaller batches, and beside the training rows.
 
-    Those that are just as in `table` are left out.
+    Those that are just as in `table` are left out. A sentence says that the model is used up.
     """
     import pandas as pd
 
     batches = [(X_new.iloc[:1], 1), (X_new.iloc[: len(X_new) // 2], len(X_new) // 2)]
     if X.dtypes.equals(X_new.dtypes):
         batches.append((pd.concat([X_new, X], ignore_index=True), len(X_new)))
-    results = []
+    results: list[Any] = []
+    has_failed = False
     for batch, count in batches:
-        with suppress(Exception):  # An error here shows no leak.
+        try:
             result = model.transform(batch.copy())
             if result.index.equals(batch.index):
                 if len(batch) > count:
                     result = result.iloc[:count].set_axis(X_new.index)
                 if not are_identical(table.iloc[:count], result):
                     results.append(codec.snapshot(result))
+            elif 0 < len(batch) == count:  # It kept each of these rows the first time.
+                results.append("The second time, it returned other rows than it was given.")
+        except Exception:
+            has_failed = True
+    # The fault may lie with a batch, but not with the rows that it has transformed once.
+    if has_failed and isinstance(again := _or_error(lambda: model.transform(X_new.copy())), str):
+        results.append(f"The second time, it raised {again}")
     return results
 
 
@@ -144,7 +152,7 @@ class Transformer(Table):
             raise Mismatch("Expected a transformer class.")
         # A named mistake can be what is expected, and then its own faults are expected too.
         wanted, found = self.faults(expected), self.faults(got)
-        for kind in ("fit", "changes", "leak"):
+        for kind in ("fit", "changes", "leak", "again"):
             _require_alike(wanted.get(kind), found.get(kind))
         if got.get("table") is None and expected["table"] is not None:
             raise Mismatch("`transform` returned None. Is a `return` missing?")
@@ -180,6 +188,8 @@ class Transformer(Table):
             is_table = codec.is_pandas(other, "DataFrame") and len(other)
             if is_table and difference(self._table, table.iloc[: len(other)], other):
                 faults["leak"] = _LEAK
+            elif isinstance(other, str):
+                faults["again"] = f"One `fit` must serve many calls of `transform`. {other[:300]}"
         if complaint := self._unlike(table, report.get("cloned")):
             faults["clone"] = (
                 "Your class does not survive `clone`, which cross-validation uses. `__init__` "

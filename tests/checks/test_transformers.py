@@ -88,6 +88,26 @@ class KeepsWhatIsCommon(Centre):
         return super().transform(X) + self.shift
 
 
+class KeepsItsFirstResult(Centre):
+    def transform(self, X):
+        return vars(self).setdefault("result_", super().transform(X))
+
+
+class UsesUpWhatItLearnt(Centre):
+    def fit(self, X, y=None):
+        self.pending_ = [X.mean()]
+        return super().fit(X)
+
+    def transform(self, X):
+        return (X - self.pending_.pop()) * self.factor
+
+
+class RefusesNoRows(Centre):
+    def transform(self, X):
+        assert len(X)
+        return super().transform(X)
+
+
 class Misnames(Centre):
     def get_feature_names_out(self, input_features=None):
         return ["b", "a"]
@@ -140,7 +160,7 @@ def verdict_on():
     ).verdict()
 
 
-@pytest.mark.parametrize("answer", [Centre, ByScikitLearn])
+@pytest.mark.parametrize("answer", [Centre, ByScikitLearn, RefusesNoRows])
 def test_a_right_class_passes(verdict_on, answer):
     assert verdict_on(answer).passed
 
@@ -148,6 +168,8 @@ def test_a_right_class_passes(verdict_on, answer):
 @pytest.mark.parametrize(
     ("answer", "complaint", "mistake"),
     [
+        (KeepsItsFirstResult, "other rows than it was given", ""),
+        (UsesUpWhatItLearnt, "The second time, it raised IndexError", ""),
         (Forgets, "`return self`", ""),
         (Leaks, "This leaks", "Leaks"),
         (LeaksOnlyInLargeBatches, "This leaks", ""),
