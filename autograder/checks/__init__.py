@@ -76,10 +76,8 @@ def __getattr__(name: str) -> Any:
     """What only a notebook calls is imported when asked for, so that no command waits for it."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    module = {"sum_up": "closing.summary", "get_homework": "handouts.fetching"}.get(
-        name, "notebook"
-    )
-    return getattr(importlib.import_module(f"{__name__}.{module}"), name)
+    homes = {"sum_up": "closing.summary", "get_homework": "handouts.fetching"}
+    return getattr(importlib.import_module(f"{__name__}.{homes.get(name, 'notebook')}"), name)
 
 
 def __dir__() -> list[str]:

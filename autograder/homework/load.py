@@ -73,13 +73,10 @@ def outline_assignment(homework: Homework) -> Assignment:
         sources = read_sources(homework)
         with suppress(CannotRun):
             masters = read_masters(homework, gradebook, sources, None, release)
-            is_same = is_as_hashed(
-                homework, gradebook.find_assignment(homework.name), sources, masters
-            )
-            if is_same and (
-                outline := with_teaching(course.root, _with_basis(homework, masters, []))
-            ):
-                return outline
+            if is_as_hashed(homework, gradebook.find_assignment(homework.name), sources, masters):
+                kept = with_teaching(course.root, _with_basis(homework, masters, []))
+                if kept:
+                    return kept
         exercises = load_exercises(homework.path("source"))
         masters = read_masters(homework, gradebook, sources, exercises, release)
         require_current(homework, gradebook.find_assignment(homework.name), sources, masters)

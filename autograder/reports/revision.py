@@ -38,9 +38,8 @@ def lessons_to_revisit(term: Term, standing: Standing) -> list[Lesson]:
             lesson.lost += lost
             made = record.mistakes.get(exercise, [])
             advice = [text for mistake, text in teaching.advice.items() if mistake in made]
-            lesson.exercises[f"`{exercise}` in {homework}"] = advice or record.causes.get(
-                exercise, []
-            )
+            causes = record.causes.get(exercise, [])
+            lesson.exercises[f"`{exercise}` in {homework}"] = advice or causes
     return sorted(lessons.values(), key=lambda lesson: -lesson.lost)
 
 
