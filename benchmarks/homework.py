@@ -7,6 +7,7 @@ from functools import partial
 from itertools import count
 from operator import attrgetter
 from pathlib import Path
+from typing import NamedTuple
 
 from autograder.authoring.samples import Answers
 from autograder.grading.assignment import Assignment
@@ -28,6 +29,16 @@ from autograder.grading.declared_tests import DeclaredTests
 with patch.multiple(DeclaredTests, _examine_failures=lambda *_: None, _examples=lambda *_: ()):
     app()
 """
+
+
+class _Round(NamedTuple):
+    late: Timing
+    each: float
+    """The seconds that a further submission adds."""
+    limit: float
+
+    def ratio(self) -> float:
+        return self.each * usable_cores() / self.limit
 
 
 def each_homework(scratch: Path, choices: Choices) -> None:
@@ -60,19 +71,21 @@ def _graded(
         return folder.course("grade", name)
 
     rows: dict[str, object] = {f"A class of {choices.small}": grade([right] * choices.small)}
-    # In turn, and each at its best, since a shared machine's speed drifts within a minute.
-    rounds = [(grade([right]), bare(), grade([right] * (choices.further + 1))) for _ in range(3)]
-    lates, limits, mores = zip(*rounds, strict=True)
-    late, more = (min(runs, key=attrgetter("seconds")) for runs in (lates, mores))
-    limit = min(limits)
-    rows["One late submission"], rows["The limit, for one submission"] = late, f"CPU {limit:.2f}"
+
+    def one_round() -> _Round:
+        late, before, more = grade([right]), bare(), grade([right] * (choices.further + 1))
+        each = (more.seconds - late.seconds) / choices.further
+        return _Round(late, each, limit=(before + bare()) / 2)
+
+    # A shared machine's speed drifts within a minute, so only times of one round are compared.
+    least, middle, most = rounds = sorted((one_round() for _ in range(3)), key=_Round.ratio)
+    rows["One late submission"] = sorted((r.late for r in rounds), key=attrgetter("seconds"))[1]
     rows["Nothing new"], rows["course status"] = grade([]), folder.course("status")
     if not folder.checkout:
         _require_full_marks(folder, name)
-    cpu = (more.cpu - late.cpu) / choices.further
-    seconds = (more.seconds - late.seconds) / choices.further
-    rows["Each further right submission"] = f"{seconds:.2f} s (CPU {cpu:.2f})"
-    rows["  over the limit"] = f"{seconds * usable_cores() / limit:.1f} (CPU {cpu / limit:.1f})"
+    rows["The limit, for one submission"] = f"CPU {middle.limit:.2f}"
+    rows["Each further right submission"] = f"{middle.each:.2f} s"
+    rows["  over the limit"] = f"{middle.ratio():.1f} ({least.ratio():.1f} to {most.ratio():.1f})"
     take(partly_wrong(assignment, n, WRONG_SHARE) for n in range(choices.small))
     unexplained = None if folder.checkout else _without_explanations(folder, name)
     rows[f"{choices.small} more, a fifth of the answers wrong"] = wrong = grade([])
