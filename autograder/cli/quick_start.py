@@ -25,7 +25,7 @@ def start_quickly() -> None:
     # Searching the libraries for garbage, as they load and at the exit, takes most of a second.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
-    # Its idle threads would spin on the core on which the workers' libraries are being imported.
+    # OpenBLAS's idle threads would spin on the core that is importing the workers' libraries.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
     if "nbgrader" not in sys.modules:
         for name in _RARELY_CALLED.keys() - sys.modules.keys():

@@ -109,7 +109,7 @@ class Worker:
         until = monotonic() + within
         self._snapshots.restore(snapshot)
         calls = [Call(arguments=codec.Encoded(a), max_lines=most, **fields) for a, most in cases]
-        # All in one go, which is a third quicker than between the calls.
+        # All in one go, which is quicker than between the calls.
         copies = [None if call.trial else codec.copy(call.arguments) for call in calls]
         while True:
             reply = self._call(calls.pop(0), copies.pop(0))
